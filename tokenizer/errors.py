@@ -21,10 +21,13 @@ class FieldError(LoadError):
         self.pointer = pointer
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def brief(value: object, width: int = 60) -> str:
     """Quote a value from a file for a message: on one line, short, with nothing invisible."""
-    quoted = repr(value)
-    return quoted if len(quoted) <= width else quoted[: width - 1] + "…"
+    return shortened(repr(value), width)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tokenizer.engine.alphabet import to_text
 from tokenizer.engine.conventions import Conventions
+from tokenizer.errors import shortened
 
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols that draw nothing
@@ -18,6 +19,11 @@ def visible(text: str | bytes) -> str:
     shown = "".join(map(_visible_character, text)).replace("›‹", " ")
     # A combining mark needs something to sit on.
     return "◌" + shown if unicodedata.category(shown[0])[0] == "M" else shown
+
+
+def opening(text: str, most: int = 80) -> str:
+    """The start of a text of any length, made visible."""
+    return visible(shortened(text, most))
 
 
 @lru_cache(maxsize=20_000)

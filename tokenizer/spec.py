@@ -121,6 +121,7 @@ class Spec:
     document: Mapping[str, Any] = field(default_factory=dict)
     pattern_line: int | None = None  # where a file of lines records its split pattern
     merges_as_pairs: bool = False
+    lacks: Literal["vocabulary", "merges"] | None = None  # the half that was not among the files
     config: Mapping[str, Any] = field(default_factory=dict)  # tokenizer_config.json and its companions
 
     @cached_property

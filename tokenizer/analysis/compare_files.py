@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from tokenizer.engine.alphabet import fallback_byte, is_utf8
+from tokenizer.engine.alphabet import fallback_byte
 from tokenizer.engine.conventions import Conventions
 from tokenizer.engine.post_processing import PostProcessing
 from tokenizer.engine.ranking import joined_ranks
-from tokenizer.errors import InputError, brief, counted
+from tokenizer.errors import InputError, brief, counted, shortened
 from tokenizer.formats import building, reading, writing
 from tokenizer.formats.files import File
 from tokenizer.formats.tokenizer_json import ADDED_FLAGS
@@ -59,8 +59,7 @@ def _as_tokenizer_json(spec: Spec) -> Spec:
 
 
 def _shown(value: Any) -> str:
-    text = "none" if value in (None, "") else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 200 else text[:199] + "…"
+    return "none" if value in (None, "") else shortened(json.dumps(value, ensure_ascii=False), 200)
 
 
 def _differences(pointer: str, a: Any, b: Any) -> Iterator[Change]:
@@ -184,14 +183,10 @@ class _Side:
     def score_of(self, key: Hashable) -> float:
         return self.spec.model.scores[self.tokens[key]]
 
-    def _text(self, token: str) -> str:
-        data = self.conventions.bytes_of(token)
-        return data.decode() if is_utf8(data) else ""
-
     def token_facts(self, key: Hashable, detail: str = "") -> tuple[str, Place, str]:
         token, id_ = self.spec.model.vocab[self.tokens[key]]
         name = f"{label(token, self.conventions)} ({detail or f'id {id_}'})"
-        return name, self.spec.vocab_listing.place(self.tokens[key]), self._text(token)
+        return name, self.spec.vocab_listing.place(self.tokens[key]), self.conventions.text_of(token)
 
     def merge_facts(self, key: tuple[Hashable, ...], detail: str = "") -> tuple[str, Place, str]:
         rank = self.merges[key]
@@ -202,7 +197,7 @@ class _Side:
             if self.by_token and key[0] in self.tokens
             else self.spec.merge_listing.place(rank)
         )
-        return name, place, self._text(parts[0] if self.by_token else self.spec.model.join(*parts))
+        return name, place, self.conventions.text_of(parts[0] if self.by_token else self.spec.model.join(*parts))
 
 
 def _tokens(a: _Side, b: _Side) -> Iterator[Change]:

@@ -9,13 +9,12 @@ from itertools import accumulate
 import numpy as np
 
 from tokenizer import limits
-from tokenizer.analysis.scanning import scan
 from tokenizer.engine.allocation import collector_paused
 from tokenizer.engine.alphabet import to_bytes
 from tokenizer.engine.bpe import Bpe
 from tokenizer.engine.segmentation import Segmentation
 from tokenizer.engine.tokenizer import Tokenizer, as_text
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, scan, silent
 from tokenizer.spec import AddedToken
 
 _CURVE_POINTS = 40  # evenly spaced, and as many again that crowd towards zero
@@ -53,11 +52,10 @@ class Usage:
 
 
 @collector_paused()
-def usage(tokenizer: Tokenizer, text: str | bytes, progress: Progress | None = None, curve: bool = False) -> Usage:
+def usage(tokenizer: Tokenizer, text: str | bytes, progress: Progress = silent, curve: bool = False) -> Usage:
     text = as_text(text)
     counts = Usage(len(to_bytes(text)), len(text.split()))
-    if progress:
-        progress(0, "Splitting the text into words")
+    progress(0, "Splitting the text into words")
     words: Counter[str] = Counter()
     for chunk in tokenizer.pipeline.words(text):
         if isinstance(chunk, AddedToken):
@@ -86,9 +84,7 @@ def _count(counts: Usage, tokenizer: Tokenizer, word: str, segmentation: Segment
             counts.unknown_bytes += times * len(as_bytes(word[part.start : part.end]))
     counts.dropped_bytes += times * len(as_bytes("".join(word[at] for at in segmentation.dropped)))
     if isinstance(segmenter, Bpe):
-        slots = [symbol.token for symbol in segmentation.symbols]
-        for rank, left, right in segmentation.merges:
-            made = slots[left] = segmenter.ranking.join(slots[left], slots[right])
+        for rank, made in segmenter.fired(segmentation):
             counts.builds[made] += times
             counts.fires[rank, made] += times
 

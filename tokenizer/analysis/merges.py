@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property, reduce
 from typing import NamedTuple
 
-from tokenizer.analysis.scanning import scan
 from tokenizer.engine.own_spelling import OwnSpelling
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, scan, silent
 from tokenizer.spec import Model, Pair
 
 
@@ -81,7 +80,7 @@ class Merges(OwnSpelling):
             return Rule(rank, reduce(self.model.join, symbols[:cut]), reduce(self.model.join, symbols[cut:]))
         return self.rules_for(token)[0] if pairs else None
 
-    def all_makings(self, progress: Progress | None = None) -> dict[str, Rule]:
+    def all_makings(self, progress: Progress = silent) -> dict[str, Rule]:
         tokens = scan(self.ranks, progress, "Finding the merge that makes each token")
         return {token: rule for token in tokens if (rule := self.making(token))}
 

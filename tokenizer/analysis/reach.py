@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from tokenizer.analysis.merges import Merges, Rule
-from tokenizer.analysis.scanning import scan
 from tokenizer.analysis.tokens import special_tokens
 from tokenizer.engine.alphabet import NEVER_IN_UTF8, fallback_byte, is_utf8
 from tokenizer.engine.conventions import Conventions
 from tokenizer.engine.fitting import fits_in_one_piece, whole_characters
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.unigram import Unigram
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, scan, silent
 from tokenizer.showing import label
 from tokenizer.spec import Spec
 
@@ -45,7 +44,7 @@ class Reach:
         self._spec, self._merges, self._tokenizer = spec, merges, tokenizer
         self._conventions, self._special = Conventions.of(spec), special_tokens(spec)
 
-    def unreachable(self, progress: Progress | None = None) -> list[str]:
+    def unreachable(self, progress: Progress = silent) -> list[str]:
         tokens = scan(self._spec.model.ids, progress, "Checking that text can reach each token")
         return [token for token in tokens if self.verdict(token).unreachable]
 

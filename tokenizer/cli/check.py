@@ -11,10 +11,10 @@ from tokenizer.diagnostics.findings import Finding
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError, counted
 from tokenizer.formats import reading, sources
-from tokenizer.showing import printable, visible
+from tokenizer.showing import opening, printable
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold blue"}
-_LONGEST_EXAMPLE, _LINES_SHOWN = 80, 20
+_LINES_SHOWN = 20
 
 
 @click.command()
@@ -90,7 +90,7 @@ def _print_finding(finding: Finding) -> None:
     for line in finding.excerpt.text.split("\n") if finding.excerpt else ():
         row("", line)
     if example := finding.example:
-        row("input", visible(example.text[:_LONGEST_EXAMPLE]) + "…" * (len(example.text) > _LONGEST_EXAMPLE))
+        row("input", opening(example.text))
         row("result", f"{example.outcome} {example.caveat}".strip())
     row("library", finding.library)
     row("remedy", finding.rule.remedy)

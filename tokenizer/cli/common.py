@@ -10,7 +10,6 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
-from tokenizer.engine.allocation import collector_paused
 from tokenizer.errors import InputError, brief
 from tokenizer.formats import reading, sources
 from tokenizer.formats.assumptions import OPTIONS
@@ -38,7 +37,6 @@ def overrides(assume: Sequence[str]) -> dict[str, str]:
     return {name.replace("-", "_"): value for name, _, value in (entry.partition("=") for entry in assume)}
 
 
-@collector_paused()
 def read_spec(source: Sequence[str], assume: Sequence[str] = ()) -> Spec:
     name, files = sources.gather(source)
     return reading.read(files, name, overrides(assume))

@@ -11,8 +11,8 @@ from tokenizer.engine.spans import Piece
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Found, Snapshot, Trace
 from tokenizer.errors import EncodeError
-from tokenizer.progress import Progress
-from tokenizer.showing import visible
+from tokenizer.progress import Progress, silent
+from tokenizer.showing import opening
 
 LOSES, UNKNOWN, FAILS, DIFFERS = "loses characters", "unknown token", "cannot be encoded", "does not decode back"
 _WORST_FIRST = (FAILS, LOSES, UNKNOWN, DIFFERS)
@@ -38,13 +38,13 @@ class Trial:
     lines: Sequence[TroubledLine]  # the first few hundred of each, worst first
 
 
-def try_corpus(tokenizer: Tokenizer, corpus: str, progress: Progress | None = None) -> Trial:
+def try_corpus(tokenizer: Tokenizer, corpus: str, progress: Progress = silent) -> Trial:
     lines = corpus.removesuffix("\n").split("\n")
     counts: Counter[tuple[str, str]] = Counter()
     kept = []
     judge = lru_cache(10_000)(lambda line: trouble_with(tokenizer, line))
     for number, line in enumerate(lines, 1):
-        if progress and number % 200 == 0:
+        if number % 200 == 0:
             progress(number / len(lines), "Trying each line")
         if line and (trouble := judge(line)):
             kind = trouble.problem, trouble.stage
@@ -84,7 +84,7 @@ def _distinct(texts: Iterable[str]) -> str:
 
 
 def _excerpt(text: str) -> str:
-    return visible(text[:_SHOWN]) + "…" * (len(text) > _SHOWN) or "nothing"
+    return opening(text, _SHOWN) or "nothing"
 
 
 def _stage_that_changed(tokenizer: Tokenizer, trace: Trace, decoded: str) -> str:

@@ -13,7 +13,7 @@ from tokenizer.engine.allocation import collector_paused
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError, counted
 from tokenizer.formats.files import File, unpack
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
 
 _MOST_PLACES = 100
@@ -35,25 +35,23 @@ class Diagnosis:
 
 @collector_paused()
 def diagnose(
-    spec: Spec, files: Sequence[File] = (), progress: Progress | None = None, tokenizer: Tokenizer | None = None
+    spec: Spec, files: Sequence[File] = (), progress: Progress = silent, tokenizer: Tokenizer | None = None
 ) -> Diagnosis:
     """`files` give the excerpts. Pass the Spec's `tokenizer` if it is built already."""
     files = unpack(files)
     subject = Subject(spec, tokenizer, files=files)
-    findings = [
-        _finding(rule, fault, subject, files) for rule, fault in _faults(subject, progress or (lambda *_: None))
-    ]
+    findings = [_finding(rule, fault, subject, files) for rule, fault in _faults(subject, progress)]
     return Diagnosis(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
 
 
 def _faults(subject: Subject, progress: Progress) -> Iterator[tuple[Rule, Fault]]:
     for number, rule in enumerate(RULES):
 
-        def report(done: float, number: int = number, rule: Rule = rule) -> None:
+        def report(done: float, _: str = "", number: int = number, rule: Rule = rule) -> None:
             progress((number + done) / len(RULES), f"Checking {rule.name}")
 
         report(0)
-        subject.report = report
+        subject.progress = report
         try:
             faults = list(rule.check(subject))
         except InputError as error:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from tokenizer.diagnostics.excerpts import Excerpt
 from tokenizer.diagnostics.subject import Example, Subject
-from tokenizer.showing import visible
+from tokenizer.showing import opening
 from tokenizer.spec import Place, Spec
 
 Severity = Literal["error", "warning", "note"]
@@ -86,7 +86,7 @@ def rule(severity: Severity, library: str, remedy: str) -> Callable[[Check], Rul
 
 
 def quoted(text: str) -> str:
-    return f"“{visible(text[:_LONGEST_QUOTE])}{'…' * (len(text) > _LONGEST_QUOTE)}”"
+    return f"“{opening(text, _LONGEST_QUOTE)}”"
 
 
 def some(items: Sequence[str], most: int = 3) -> str:

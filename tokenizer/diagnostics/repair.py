@@ -9,7 +9,7 @@ from tokenizer.diagnostics.rules import RULES
 from tokenizer.formats import reading
 from tokenizer.formats.files import File
 from tokenizer.formats.writing import write
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
 
 _MOST_ROUNDS = 8
@@ -40,7 +40,7 @@ def fixed(spec: Spec, findings: Iterable[Finding]) -> Spec:
     return spec
 
 
-def repair(spec: Spec, wanted: Callable[[Finding], bool], progress: Progress | None = None) -> Repair:
+def repair(spec: Spec, wanted: Callable[[Finding], bool], progress: Progress = silent) -> Repair:
     diagnosis = diagnose(spec, progress=progress)
     lost = [finding for finding in diagnosis.findings if finding.lasting]
     done: list[Finding] = []

@@ -1,27 +1,24 @@
 """The tokenizer under examination: where things stand in its file, and ways to run it that every rule needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
 
 from tokenizer.diagnostics import runnable
 from tokenizer.diagnostics.stranded import Stranded, find_stranded
-from tokenizer.engine.alphabet import is_utf8
 from tokenizer.engine.conventions import Conventions
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import EncodeError, LoadError
 from tokenizer.formats.files import File
+from tokenizer.progress import Progress, scan, silent
 from tokenizer.showing import label
 from tokenizer.spec import SEQUENCE_KEYS, Note, Place, Spec
 
-Item = TypeVar("Item")
-
 _PHRASES = ("Hello world", "the teacher")
-_MOST_TRIES, _MOST_SHOWN, _BETWEEN_REPORTS = 200, 12, 4096
+_MOST_TRIES, _MOST_SHOWN = 200, 12
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class Subject:
         self.files = files
         self.spec, self.model, self.conventions = spec, spec.model, Conventions.of(spec)
         self.set_aside = set_aside  # the rules whose faults were mended in this copy
-        self.report: Callable[[float], object] = lambda done: None
+        self.progress: Progress = silent
         self._given = tokenizer
 
     def mended(self, rule: str, change: Callable[[Spec], Spec]) -> "Subject":
@@ -72,7 +69,7 @@ class Subject:
 
     @cached_property
     def stranded(self) -> Sequence[Stranded]:
-        return find_stranded(self.spec, self.tracked(list(self.model.ids))) if self.model.kind == "BPE" else ()
+        return find_stranded(self.spec, self.tracked(self.model.ids)) if self.model.kind == "BPE" else ()
 
     @property
     def is_tokenizer_json(self) -> bool:
@@ -81,10 +78,8 @@ class Subject:
     def notes(self, rule: str) -> list[Note]:
         return [note for note in self.spec.notes if note.rule == rule]
 
-    def tracked(self, items: Sequence[Item]) -> Iterator[Item]:
-        for start in range(0, len(items), _BETWEEN_REPORTS):
-            self.report(start / len(items))
-            yield from items[start : start + _BETWEEN_REPORTS]
+    def tracked(self, tokens: Collection[str]) -> Iterator[str]:
+        return scan(tokens, self.progress, "")
 
     # Places
 
@@ -133,21 +128,20 @@ class Subject:
         trace = self.trace(text)
         return bool(trace and trace.tokens and not trace.dropped and all(t.kind != "unknown" for t in trace.tokens))
 
-    def text_of(self, token: str) -> str:
-        """Empty for a token that is not whole characters."""
-        data = self.conventions.bytes_of(token)
-        return data.decode() if is_utf8(data) else ""
-
     def texts_for(self, tokens: Iterable[str]) -> Iterator[str]:
         """Inputs that might give these tokens, to be tried."""
         for token in tokens:
-            if text := self.text_of(token):
+            if text := self.conventions.text_of(token):
                 yield from dict.fromkeys(filter(None, [text.removeprefix(" "), text, f"a{text}", f"{text}q"]))
 
     @cached_property
     def words(self) -> list[str]:
         """A few words that the tokenizer can spell."""
-        own = (text.strip() for text in map(self.text_of, self.model.ids) if len(text) > 3 and text.strip().isalpha())
+        own = (
+            text.strip()
+            for text in map(self.conventions.text_of, self.model.ids)
+            if len(text) > 3 and text.strip().isalpha()
+        )
         return list(islice(filter(self.keeps, ["Hello", "world", "the", "teacher", *islice(own, 20)]), 4))
 
     @cached_property

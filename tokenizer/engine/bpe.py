@@ -62,6 +62,13 @@ class Bpe(Segmenter):
             return Segmentation([Part(word, 0, len(word))], symbols, looked_up=True)
         return Segmentation(parts, symbols, merges, dropped=dropped)
 
+    def fired(self, segmentation: Segmentation) -> Iterator[tuple[int, str]]:
+        """The rank of each recorded merge, and the token that it made."""
+        slots = [symbol.token for symbol in segmentation.symbols]
+        for rank, left, right in segmentation.merges:
+            slots[left] = self.ranking.join(slots[left], slots[right])
+            yield rank, slots[left]
+
     def _symbols(self, word: str) -> tuple[list[Part], list[int]]:
         """One symbol for each character: itself, else its bytes, else the unknown token, else none."""
         if self._plain and self._characters.issuperset(word):

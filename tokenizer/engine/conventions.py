@@ -1,9 +1,12 @@
 """How a vocabulary spells text: which bytes a token stands for, and what its markers mean."""
 
+import re
 from dataclasses import dataclass
 
-from tokenizer.engine.alphabet import fallback_byte, spell, to_bytes, unspell
+from tokenizer.engine.alphabet import fallback_byte, is_utf8, spell, to_bytes, unspell
 from tokenizer.spec import Spec
+
+LOOKS_UNKNOWN = re.compile(r"[<\[]\|?unk(nown)?\|?[>\]]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,11 @@ class Conventions:
 
     def bytes_of(self, token: str) -> bytes:
         return to_bytes(token) if token in self.verbatim else self.marked_bytes(self.bare(token))
+
+    def text_of(self, token: str) -> str:
+        """Empty for a token that is not whole characters."""
+        data = self.bytes_of(token)
+        return data.decode() if is_utf8(data) else ""
 
     def marked_bytes(self, token: str) -> bytes:
         """The bytes with the ## or </w> left on, for showing."""

@@ -17,6 +17,7 @@ Built = TypeVar("Built")
 Family = Mapping[str, Callable[..., Built]]
 
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", str: "text", list: "a list", dict: "an object"}
+_NOT_IN_FILES = {"SentencePiece"}  # our readers make this stage; the tokenizers library would refuse it
 _signature = cache(inspect.signature)
 
 
@@ -33,7 +34,7 @@ def build(stage: Stage, pointer: str, family: Family[Built]) -> Built:
         raise FieldError(
             pointer,
             f"The stage {brief(name)} at {pointer} is unknown, and skipping it would give wrong tokens. "
-            f"Use one of {', '.join(family)}.",
+            f"Use one of {', '.join(name for name in family if name not in _NOT_IN_FILES)}.",
         )
     return call(family[name], stage, pointer, name)
 

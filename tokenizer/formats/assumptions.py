@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tokenizer.errors import LoadError, brief
+from tokenizer.errors import LoadError, brief, shortened
 from tokenizer.formats.building import PATTERN_NAMES
 from tokenizer.spec import Note, NoteKind
 
@@ -71,8 +71,7 @@ class Assumptions:
         value = self._overrides.get(option, guess)
         if option in self._overrides:
             evidence, rule, doubtful = "Your choice.", "", False
-        shown = value if len(value) <= 40 else value[:39] + "…"
-        message = f"{OPTIONS[option].title}: {shown}. {evidence}"
+        message = f"{OPTIONS[option].title}: {shortened(value, 40)}. {evidence}"
         kind: NoteKind = "uncertain" if doubtful else "assumed"
         self.notes.append(Note(kind, message, rule or "ambiguous-reading" * doubtful, option=option, value=value))
         return value

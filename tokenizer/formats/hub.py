@@ -7,7 +7,7 @@ from pathlib import Path
 from tokenizer import limits
 from tokenizer.errors import LoadError, brief
 from tokenizer.formats.files import File
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, silent
 
 _NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
 _CONFIG = "tokenizer_config.json"
@@ -24,7 +24,7 @@ def is_name(text: str) -> bool:
     return _NAME.fullmatch(text) is not None
 
 
-def fetch(name: str, progress: Progress | None = None, anonymous: bool = False) -> list[File]:
+def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> list[File]:
     """`anonymous` leaves out this machine's login, for a server that other people use."""
     # Imported here because it is slow to load and most runs never need it.
     import huggingface_hub as hub
@@ -32,10 +32,9 @@ def fetch(name: str, progress: Progress | None = None, anonymous: bool = False) 
 
     if not is_name(name):
         raise LoadError(f"{brief(name)} is not a Hugging Face name. Write it like openai-community/gpt2.")
-    report = progress or (lambda *_: None)
     token = False if anonymous else None
     try:
-        report(0, "Looking up the model")
+        progress(0, "Looking up the model")
         listing = hub.model_info(name, files_metadata=True, token=token, timeout=_TIMEOUT_SECONDS).siblings or []
         sizes = {entry.rfilename: entry.size or 0 for entry in listing}
         wanted = _tokenizer_files(sizes)
@@ -44,7 +43,7 @@ def fetch(name: str, progress: Progress | None = None, anonymous: bool = False) 
         limits.FILE_BYTES.check(sum(sizes[file] for file in wanted))
         paths = []
         for done, file in enumerate(wanted, 1):
-            report(done / (len(wanted) + 1), f"Downloading {file}")
+            progress(done / (len(wanted) + 1), f"Downloading {file}")
             paths.append(Path(hub.hf_hub_download(name, file, token=token)))
     except LoadError:
         raise

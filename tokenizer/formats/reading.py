@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tokenizer import limits
+from tokenizer.engine.allocation import collector_paused
 from tokenizer.errors import LoadError
 from tokenizer.formats import (
     companions,
@@ -34,6 +35,7 @@ _SINGLE_FILE_FORMATS: Sequence[tuple[Callable[[File], bool], Reader]] = (
 )
 
 
+@collector_paused()
 def read(files: Sequence[File], name: str = "", overrides: Mapping[str, str] | None = None) -> Spec:
     assumptions = Assumptions(overrides or {})
     files = sorted(unpack(files), key=lambda file: file.name)

@@ -12,13 +12,13 @@ from tokenizer.diagnostics.subject import Example
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import InputError
-from tokenizer.showing import printable, visible
+from tokenizer.showing import opening, printable
 from tokenizer.ui import components, health, plain, session, store
 from tokenizer.ui.store import Loaded
 from tokenizer.views.explore import View
 from tokenizer.views.strip import strip
 
-_TOKENS_SHOWN, _CHARACTERS_SHOWN = 40, 80
+_TOKENS_SHOWN = 40
 _MEANINGS = {
     "error": "An error means that a library refuses the file, or that text or ids come out wrong.",
     "warning": "No errors. A warning is something that is probably unintended.",
@@ -57,7 +57,7 @@ def _card(loaded: Loaded, finding: Finding, number: int) -> None:
             st.code(finding.excerpt.text, language=None)
     if example := finding.example:
         with on_input, st.container(gap="xsmall"):
-            plain.text(shortened(example.text), "Input:", small=True)
+            plain.text(opening(example.text), "Input:", small=True)
             row = token_row(example.tokenizer, example.text, f"{example.outcome} {example.caveat}")
             components.figure(f"example_{number}", rows=[row])
             if st.button("Step through it", key=f"step_{number}", icon=":material/play_arrow:"):
@@ -66,10 +66,6 @@ def _card(loaded: Loaded, finding: Finding, number: int) -> None:
     if fix := finding.fix:
         facts.append((f"{'Safe' if fix.safe else 'Unsafe'} fix", f"{fix.summary} See the Repair tab."))
     plain.facts([(name, text.replace("`", "")) for name, text in facts])
-
-
-def shortened(text: str) -> str:
-    return visible(text[:_CHARACTERS_SHOWN]) + "…" * (len(text) > _CHARACTERS_SHOWN)
 
 
 def token_row(tokenizer: Tokenizer, text: str, remark: str, label: str = "") -> dict[str, Any]:

@@ -7,7 +7,6 @@ import streamlit as st
 from tokenizer import limits, samples
 from tokenizer.errors import InputError
 from tokenizer.formats.files import File
-from tokenizer.spec import Listing, Spec
 from tokenizer.ui import plain, session, store
 
 _POPULAR = {
@@ -108,17 +107,11 @@ def _with_other_half(key: str, files: list[File]) -> list[File]:
     """A vocabulary and its merges may be uploaded one after the other."""
     earlier = store.tokenizers.get(st.session_state.pop(f"{key}_half", None))
     alone = store.open_files(files)
-    if lacking := _lacking(alone.spec):
-        if earlier and _lacking(earlier.spec) != lacking:
+    if alone.spec.lacks:
+        if earlier and earlier.spec.lacks != alone.spec.lacks:
             return [*earlier.files, *files]
         st.session_state[f"{key}_half"] = alone.key
     return files
-
-
-def _lacking(spec: Spec) -> str | None:
-    if any(note.rule == "no-merges" for note in spec.notes):
-        return "merges"
-    return "vocabulary" if spec.vocab_listing == Listing(spec.merge_listing.file) else None
 
 
 def _paste(key: str, _: str) -> Request | None:

@@ -15,6 +15,7 @@ from tokenizer.errors import InputError, counted
 from tokenizer.formats import companions
 from tokenizer.formats.files import File, unpack
 from tokenizer.formats.writing import inexact, write
+from tokenizer.showing import opening
 from tokenizer.ui import components, findings, plain, session, sidebar, store
 from tokenizer.ui.store import Loaded
 
@@ -71,7 +72,7 @@ def _offer(loaded: Loaded, number: int, finding: Finding, fix: Fix) -> bool:
         is_chosen = st.checkbox(f"**{finding.rule.title}** {safety}", choosing()(finding), key, persist_state="session")
         plain.text(fix.summary)
         if example := finding.example:
-            plain.text(findings.shortened(example.text), "Input:", small=True)
+            plain.text(opening(example.text), "Input:", small=True)
             components.figure(
                 f"preview_{number}", rows=loaded.memo(("preview", number), partial(_preview, example, fix))
             )

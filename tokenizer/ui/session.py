@@ -13,7 +13,7 @@ from tokenizer import samples
 from tokenizer.errors import LoadError
 from tokenizer.formats import hub
 from tokenizer.formats.files import File
-from tokenizer.progress import Progress
+from tokenizer.progress import Progress, silent
 from tokenizer.ui import served, store
 from tokenizer.ui.store import Cache, Loaded
 from tokenizer.views.explore import View
@@ -26,7 +26,7 @@ _GONE = (
 _key_of_link: Cache[str] = Cache(1_000)
 
 
-def open_link(link: str, progress: Progress | None = None) -> Loaded:
+def open_link(link: str, progress: Progress = silent) -> Loaded:
     kind, _, name = link.partition(":")
     if loaded := store.tokenizers.get(name if kind == "file" else _key_of_link.get(link)):
         return loaded
@@ -35,7 +35,7 @@ def open_link(link: str, progress: Progress | None = None) -> Loaded:
         loaded = store.open_files([File(path.name, path.read_bytes())], f"Sample: {samples.TOKENIZERS[name]}")
     elif kind == "hub":
         files = hub.fetch(name, progress, anonymous=not served.is_private())
-        (progress or (lambda *_: None))(0.9, "Reading the files")
+        progress(0.9, "Reading the files")
         loaded = store.open_files(files, name)
     elif kind == "file":
         if (at_start := served.tokenizer()) and at_start.key == name:
@@ -81,7 +81,7 @@ def link() -> str:
     return str(st.session_state.link)
 
 
-def loaded(progress: Progress | None = None) -> Loaded:
+def loaded(progress: Progress = silent) -> Loaded:
     """The visitor's tokenizer. If it is gone, the default one, with a message."""
     try:
         return open_link(link(), progress)

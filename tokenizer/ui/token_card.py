@@ -7,8 +7,8 @@ import streamlit as st
 
 from tokenizer.analysis import card
 from tokenizer.analysis.tokens import KINDS, among
-from tokenizer.errors import brief, counted
-from tokenizer.showing import label, visible
+from tokenizer.errors import brief, counted, shortened
+from tokenizer.showing import label, opening
 from tokenizer.ui import components, plain
 from tokenizer.ui import vocabulary_tables as tables
 from tokenizer.ui.store import Loaded
@@ -40,7 +40,7 @@ def _card(loaded: Loaded, id_: int) -> None:
     with_id = tokens[tokens["id"] == id_]
     row = among(with_id, [spelling]).iloc[0]
     name = label(spelling, conventions)
-    title = plain.escaped(name[:_LONGEST_TITLE] + "…" * (len(name) > _LONGEST_TITLE))
+    title = plain.escaped(shortened(name, _LONGEST_TITLE))
     st.html(f'<p class="te-text"><b style="font-size: 1.5rem"><bdi>{title}</bdi></b> &ensp;id {id_}</p>')
     shares = [other for other in with_id["spelling"] if other != spelling]
     plain.facts(_facts(loaded, row) + [("Same id", tables.reach(loaded).listed(shares))] * bool(shares))
@@ -62,7 +62,7 @@ def _facts(loaded: Loaded, row: "pd.Series[Any]") -> list[tuple[str, str]]:
     hexadecimal = _first([f"{byte:02X}" for byte in data[: _MOST_LISTED + 1]], " ")
     return [
         ("Kind", f"{row['kind']}: {KINDS[row['kind']]}"),
-        ("In the file", visible(spelling[:200]) + "…" * (len(spelling) > 200)),
+        ("In the file", opening(spelling, 200)),
         ("Bytes", f"{hexadecimal} ({counted(len(data), 'byte')})"),
         ("Code points", _first(card.code_points(row["text"][: _MOST_LISTED + 1]), ", ") or "none"),
         *_origin(loaded, spelling, row["kind"] == "special"),

@@ -7,10 +7,9 @@ from typing import Any
 from tokenizer.engine.conventions import Conventions
 from tokenizer.errors import counted
 from tokenizer.progress import Progress
-from tokenizer.showing import label
 from tokenizer.training.recipes import TIE_RULES, Recipe
 from tokenizer.training.trainer import Trainer
-from tokenizer.views.strip import shortened
+from tokenizer.views.strip import chip_label
 
 STEPS_SHOWN = 300
 _WORDS_SHOWN, _SYMBOLS_SHOWN, _LEADERS = 40, 300, 8
@@ -70,7 +69,7 @@ def train(words: Mapping[str, int], recipe: Recipe, merges: int, progress: Progr
     partial = len(words) > len(recorder.words) or any(len(word) >= recorder.room for word in recorder.words)
     conventions = Conventions(byte_level=recipe.on_bytes)
     return trainer, {
-        "symbols": [shortened(label(token, conventions)) for token in recorder.symbols],
+        "symbols": [chip_label(token, conventions) for token in recorder.symbols],
         "words": [words[word] for word in recorder.words],
         "frames": recorder.frames,
         "alphabet": alphabet,

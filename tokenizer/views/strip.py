@@ -4,18 +4,20 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from tokenizer.analysis.steps import word_steps
-from tokenizer.engine.spans import Span
+from tokenizer.engine.bpe import Bpe
+from tokenizer.engine.conventions import Conventions
+from tokenizer.engine.spans import Piece, Span
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Token, Trace
-from tokenizer.showing import label, visible
+from tokenizer.errors import shortened
+from tokenizer.showing import label, opening
 
 Chip = dict[str, Any]
 _LONGEST_LABEL = 200
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_LABEL else text[:_LONGEST_LABEL] + "…"
+def chip_label(token: str, conventions: Conventions) -> str:
+    return shortened(label(token, conventions), _LONGEST_LABEL)
 
 
 def token_chip(tokenizer: Tokenizer, token: Token, index: int) -> Chip:
@@ -24,9 +26,9 @@ def token_chip(tokenizer: Tokenizer, token: Token, index: int) -> Chip:
         "index": index,
         "id": token.id,
         "kind": token.kind,
-        "text": shortened(label(token.text, conventions)),
-        "spelling": shortened(visible(token.text)),
-        "bytes": shortened(conventions.bytes_of(token.text).hex(" ").upper()),
+        "text": chip_label(token.text, conventions),
+        "spelling": opening(token.text, _LONGEST_LABEL),
+        "bytes": shortened(conventions.bytes_of(token.text).hex(" ").upper(), _LONGEST_LABEL),
     }
 
 
@@ -40,30 +42,33 @@ def strip(tokenizer: Tokenizer, trace: Trace, start: int, size: int) -> list[Chi
         if token.span and token.span[0] == token.span[1]:
             chip["kind"] = "inserted"
         elif token.span and token.kind == "unknown":
-            chip["text"] = shortened(visible(trace.text[slice(*token.span)]))
-        chips.append(chip | {"rank": ranks.get((token.word, token.text))})
+            chip["text"] = opening(trace.text[slice(*token.span)], _LONGEST_LABEL)
+        chips.append(chip | {"rank": ranks.get(token.text)})
     _mark_split_characters(chips, trace.text)
 
     spans = [token.span for token in tokens if token.span]
     first = spans[0][0] if spans and start else 0
     last = spans[-1][1] if spans and start + size < len(trace.tokens) else len(trace.text)
     lost: list[Chip] = [
-        {"kind": loss.kind, "text": shortened(visible(text)), "span": loss.span, "stage": loss.stage}
+        {"kind": loss.kind, "text": opening(text, _LONGEST_LABEL), "span": loss.span, "stage": loss.stage}
         for loss in trace.losses
         if first <= loss.span[0] < last and ((text := trace.text[slice(*loss.span)]).strip() or loss.kind == "dropped")
     ]
     lost += [
-        {"kind": "truncated", "text": shortened(label(token.text, tokenizer.conventions)), "span": token.span}
+        {"kind": "truncated", "text": chip_label(token.text, tokenizer.conventions), "span": token.span}
         for token in trace.truncated[:size]
         if token.span and first <= token.span[0] < last
     ]
     return _placed(chips, sorted(lost, key=lambda chip: chip["span"])[:size], trace.text)
 
 
-def _ranks(tokenizer: Tokenizer, trace: Trace, tokens: Sequence[Token]) -> dict[tuple[int | None, str], int | None]:
-    words = {token.word for token in tokens if token.word is not None} if tokenizer.merge_count else ()
-    steps = (step for word in words for step in word_steps(tokenizer, trace, word) if step.kind == "merge")
-    return {(step.word, step.made[0].token): step.rank for step in steps}
+def _ranks(tokenizer: Tokenizer, trace: Trace, tokens: Sequence[Token]) -> dict[str, int]:
+    """The rank of the merge that made each token. It is the same wherever the token stands."""
+    if not isinstance(bpe := tokenizer.segmenter, Bpe):
+        return {}
+    words = (trace.words[token.word] for token in tokens if token.word is not None)
+    distinct = {word.text for word in words if isinstance(word, Piece)}
+    return {made: rank for word in distinct for rank, made in bpe.fired(trace.segmentations[word])}
 
 
 def _mark_split_characters(chips: Sequence[Chip], text: str) -> None:
@@ -77,7 +82,7 @@ def _mark_split_characters(chips: Sequence[Chip], text: str) -> None:
             groups.append([chip])
     for group in groups:
         if len(group) > 1:
-            caption = shortened(visible(text[group[0]["span"][0] : group[-1]["span"][1]].strip(" ")))
+            caption = opening(text[group[0]["span"][0] : group[-1]["span"][1]].strip(" "), _LONGEST_LABEL)
             for chip in group:
                 chip |= {"group": group[0]["index"], "caption": caption}
 

@@ -11,7 +11,7 @@ from tokenizer.engine.spans import Piece
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
 from tokenizer.showing import label
-from tokenizer.views.strip import direction, shortened
+from tokenizer.views.strip import chip_label, direction
 
 SYMBOLS_SHOWN = 300
 
@@ -33,7 +33,7 @@ class Nodes:
 
 def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> dict[str, Any]:
     """From the word of `first_token` on, as much as fits. Of a very long word, the stretch from that token on."""
-    nodes = Nodes(cache(lambda token: shortened(label(token, tokenizer.conventions))))
+    nodes = Nodes(cache(lambda token: chip_label(token, tokenizer.conventions)))
     words: list[dict[str, Any]] = []
     steps_by_word, ranks = [], {}
     room, shown = SYMBOLS_SHOWN, []

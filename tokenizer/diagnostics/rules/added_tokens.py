@@ -41,7 +41,9 @@ def added_token_splits_words(subject: Subject) -> Iterator[Fault]:
     ]
     if not wordlike:
         return
-    own = (subject.text_of(token).strip() for token in subject.model.ids if token not in subject.spec.added_ids)
+    own = (
+        subject.conventions.text_of(token).strip() for token in subject.model.ids if token not in subject.spec.added_ids
+    )
     words = "\n".join(["", *filter(str.isalpha, own), *sorted(set(re.findall("[A-Za-z]+", samples.corpus()))), ""])
     examples = {}
     for content in subject.tracked(wordlike[:_MOST_SEARCHED]):

@@ -1,6 +1,5 @@
 """Text that is lost."""
 
-import re
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some
 from tokenizer.diagnostics.subject import Example, Subject
 from tokenizer.engine.alphabet import ALPHABET, NEVER_IN_UTF8, fallback_token
+from tokenizer.engine.conventions import LOOKS_UNKNOWN
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
 from tokenizer.spec import Model, Spec
@@ -16,7 +16,6 @@ from tokenizer.spec import Model, Spec
 _EVERYDAY = ("Hello World", "Is it 42?", "one\ntwo", "naïve café", "你好", "Hi 😀")
 _RARE = ("a☃b", "a𓀀b", "aꙮb")
 _FOR_PATTERNS = (*_EVERYDAY, "one  two\t", *(f"a{mark}b" for mark in string.punctuation), "नमस्ते", "½ € ²")
-_UNKNOWN = re.compile(r"[<\[]\|?unk(nown)?\|?[>\]]", re.IGNORECASE)
 _USED_BYTES = [byte for byte in range(256) if byte not in NEVER_IN_UTF8]
 _UNASSIGNED_PLANES = {0xF1, 0xF2}  # no character that exists yet starts with these bytes
 _NEW_IDS = "A trained model needs new embedding rows for the new ids."
@@ -142,7 +141,9 @@ def _with_unknown(spec: Spec, token: str) -> Spec:
 
 def _unknown_fix(subject: Subject, wanted: str = "<unk>") -> Fix:
     known = [
-        token for token in [*subject.spec.added_ids, *subject.model.ids] if token == wanted or _UNKNOWN.match(token)
+        token
+        for token in [*subject.spec.added_ids, *subject.model.ids]
+        if token == wanted or LOOKS_UNKNOWN.match(token)
     ]
     token = known[0] if known else wanted
     summary = f"Use {quoted(token)} as the unknown token." if known else f"Add {quoted(token)}. {_NEW_IDS}"
@@ -200,7 +201,7 @@ def no_unknown_token(subject: Subject) -> Iterator[Fault]:
 
     # Byte fallback would spell out a word's marker too.
     can_fall_back = model.kind == "BPE" and not (model.prefix or model.suffix or model.end_symbol)
-    has_candidate = any(map(_UNKNOWN.match, [*subject.spec.added_ids, *model.ids]))
+    has_candidate = any(map(LOOKS_UNKNOWN.match, [*subject.spec.added_ids, *model.ids]))
     effect = "is dropped without a trace" if model.kind == "BPE" else "makes encoding fail"
     yield Fault(
         f"The vocabulary has {counted(sum(len(token) == 1 for token in model.ids), 'single character')} and no unknown "

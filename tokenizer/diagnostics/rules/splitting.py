@@ -145,7 +145,7 @@ def token_crosses_split(subject: Subject) -> Iterator[Fault]:
     yield Fault(
         f"{amount} can never occur, because the pre-tokenizer always cuts through: {some_quoted(misfits)}.",
         _pattern_places(subject) + subject.token_places(misfits),
-        subject.demonstrate(filter(None, map(subject.text_of, misfits)), outcome),
+        subject.demonstrate(filter(None, map(subject.conventions.text_of, misfits)), outcome),
         count=len(misfits),
         severity=None if len(misfits) > _STRAY_SHARE * len(subject.model.ids) else "note",
     )
@@ -193,7 +193,7 @@ def split_at_combining_marks(subject: Subject) -> Iterator[Fault]:
         example := subject.demonstrate(filter(subject.keeps, _WORDS_WITH_MARKS), outcome)
     ):
         tokens = list(subject.model.ids)[:: len(subject.model.ids) // 2_000 + 1]
-        share = sum(bool(_NEEDS_MARKS.search(subject.text_of(token))) for token in tokens) / len(tokens)
+        share = sum(bool(_NEEDS_MARKS.search(subject.conventions.text_of(token))) for token in tokens) / len(tokens)
         yield Fault(
             "Words in Hindi, Tamil, Thai and similar scripts are cut at their vowel signs, so they take more tokens. "
             + (

@@ -51,7 +51,7 @@ def _example(subject: Subject, tokens: Sequence[str]) -> Example | None:
             return None
         return f"It comes out as {subject.shown(trace)}, though the vocabulary has a token for it."
 
-    texts = filter(None, map(subject.text_of, tokens))
+    texts = filter(None, map(subject.conventions.text_of, tokens))
     # With the whole-word lookup, the loss shows only inside a longer word.
     return subject.demonstrate((text + "q" * subject.model.ignore_merges for text in texts), outcome)
 

@@ -1,16 +1,14 @@
 """Give an id to every token that the merges need."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tokenizer.engine.alphabet import ALPHABET, fallback_byte
+from tokenizer.engine.conventions import LOOKS_UNKNOWN
 from tokenizer.errors import brief, counted
 from tokenizer.formats.homemade.faults import merge_note
 from tokenizer.formats.homemade.readings import Reading
 from tokenizer.spec import Model, Note
-
-_UNKNOWN = re.compile(r"[<\[]\|?unk(nown)?\|?[>\]]", re.IGNORECASE)
 
 
 def with_own_vocabulary(model: Model, reading: Reading, ranks: Sequence[int], notes: list[Note]) -> Model:
@@ -63,7 +61,7 @@ def with_fallbacks(model: Model) -> Model:
     """What a vocabulary of characters does with one that it lacks."""
     return replace(
         model,
-        unk_token=next(filter(_UNKNOWN.fullmatch, model.ids), None),
+        unk_token=next(filter(LOOKS_UNKNOWN.fullmatch, model.ids), None),
         byte_fallback=sum(fallback_byte(token) is not None for token in model.ids) >= 128,
     )
 

@@ -8,15 +8,14 @@ import re
 from collections.abc import Collection
 from enum import IntEnum
 
-from tokenizer.engine.alphabet import ALPHABET, is_utf8, unspell
+from tokenizer.engine.alphabet import is_utf8, unspell
 from tokenizer.formats.homemade import spellings
-from tokenizer.formats.homemade.spellings import Spelling
+from tokenizer.formats.homemade.spellings import ALPHABET_LETTERS, Spelling
 
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010fffd]")
 # No UTF-8 text has a character that stops short before ASCII, or one that has no start.
 NEVER_IN_UTF_8 = re.compile(rb"[\xc0-\xff][^\x80-\xbf]|[\0-\x7f][\x80-\xbf]")
 _NUMBER_LIST = re.compile(r"\d+[ ,]+\d")
-_LETTERS = frozenset(ALPHABET)
 
 
 class Evidence(IntEnum):
@@ -58,13 +57,13 @@ class Clues:
         return sorted(weighed, key=lambda entry: -entry[1])
 
     def _gpt_2(self) -> Evidence:
-        foreign_in_merges = len(self._merged_characters - _LETTERS) > 2
+        foreign_in_merges = len(self._merged_characters - ALPHABET_LETTERS) > 2
         if foreign_in_merges or len(self._alphabet & set(" \n\t")) > 1:
             return Evidence.POSSIBLE
-        if len(self._alphabet & _LETTERS) > 240:
+        if len(self._alphabet & ALPHABET_LETTERS) > 240:
             return Evidence.TELLTALE
-        moved = any(character > "\xff" for character in (self._alphabet | self._merged_characters) & _LETTERS)
-        if len(self._alphabet - _LETTERS) > 2 or not moved:
+        moved = any(character > "\xff" for character in (self._alphabet | self._merged_characters) & ALPHABET_LETTERS)
+        if len(self._alphabet - ALPHABET_LETTERS) > 2 or not moved:
             return Evidence.POSSIBLE
         if not _could_be_utf_8([unspell(token) or b"" for token in self._merged]):
             return Evidence.POSSIBLE

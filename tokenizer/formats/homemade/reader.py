@@ -45,6 +45,7 @@ def read(
     spec = Spec(
         _settled(model, reading, ranks, format_name, assumptions),
         format=format_name,
+        lacks="merges" if not merges else None if reading.vocabulary else "vocabulary",
         vocab_listing=reading.vocabulary.listing if reading.vocabulary else Listing(reading.merge_list.file.name),
         merge_listing=narrowed(reading.merge_list.listing, [reading.rows.rows[rank].position for rank in ranks]),
     )

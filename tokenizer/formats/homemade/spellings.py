@@ -16,7 +16,7 @@ _ANY_ESCAPE = re.compile(rf"{BYTE_ESCAPE.pattern}|\\([nrt\\'])")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 _BYTES_LITERAL = re.compile(r"b(['\"])(.*)\1", re.DOTALL)
 _NUMBERS = re.compile(r"[\[(][\d, ]+[\])]|\d+(?:[ ,]+\d+)*")
-_LETTERS = frozenset(ALPHABET)
+ALPHABET_LETTERS = frozenset(ALPHABET)
 _MARKERS = ("</w>", "<\\w>", "</W>", "<eow>", "<EOW>", "<w>", "_", "▁", "$", "·")
 
 
@@ -45,7 +45,7 @@ def _text(raw: Raw) -> str:
 
 
 def _in_alphabet(raw: Raw) -> str:
-    if not _LETTERS.issuperset(text := _text(raw)):
+    if not ALPHABET_LETTERS.issuperset(text := _text(raw)):
         raise ValueError(raw)
     return text
 
