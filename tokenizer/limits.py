@@ -52,3 +52,5 @@ TRAINING_SYMBOLS = Limit(3_000_000, "symbols", "The length of the distinct words
 TRAINING_MERGES = Limit(100_000, "merges", "The number of merges to train", "Ask for fewer.", InputError)
 STORE_BYTES = Limit(2_000 * MB, "MB", "The memory that visitors' tokenizers hold", "Use the command line.")
 HELD_TEXT_BYTES = Limit(200 * MB, "MB", "The memory that visitors' corpora hold", "Use the command line.")
+RESULT_BYTES = Limit(500 * MB, "MB", "The memory that results on corpora hold", "Use the command line.")
+HOMEWORK_BYTES = Limit(200 * MB, "MB", "The memory that files for grading hold", "Use the command line.")

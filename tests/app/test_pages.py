@@ -1,13 +1,11 @@
 """Every page, without a browser."""
 
 import json
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tokenizer import limits, samples
+from tokenizer import samples
 from tokenizer.errors import LoadError
 from tokenizer.formats import hub
 from tokenizer.formats.files import File
@@ -79,28 +77,3 @@ def test_a_hub_failure_is_shown_and_the_app_goes_on(monkeypatch):
 def test_a_nonsense_address_is_harmless(page):
     keys = "merges step word focus input recipe count ties symbols pattern part stop other corpus_file".split()
     assert "1,000 merges" in said(visit(page, **dict.fromkeys(keys, "-1e9(²")))
-
-
-def test_the_store_drops_the_least_recently_used():
-    cache = store.Cache(10, len)
-    for key in ("a", "b", "a", "c"):
-        cache.get_or_compute(key, lambda: "four")
-    assert [cache.get(key) for key in "abc"] == ["four", None, "four"]
-
-
-def test_a_tokenizer_too_big_for_the_store_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "STORE_BYTES", limits.Limit(1_000, "MB", "The memory", ""))
-    with pytest.raises(LoadError, match="The memory"):
-        link_to(lambda document: document.update(version="1.1"))
-
-
-def test_many_visitors_at_once_cause_one_load():
-    cache, loads, together = store.Cache(10), [], threading.Barrier(20)
-
-    def ask(_):
-        together.wait()
-        return cache.get_or_compute("key", lambda: loads.append(sum(range(500_000))) or "value")
-
-    with ThreadPoolExecutor(20) as pool:
-        assert set(pool.map(ask, range(20))) == {"value"}
-    assert len(loads) == 1

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import pickle
+import shutil
 import tracemalloc
 import zipfile
 from pathlib import Path
@@ -207,9 +208,10 @@ def fake_hub(monkeypatch, tmp_path):
         files = [SimpleNamespace(rfilename=path.name, size=state.size) for path in tmp_path.iterdir()]
         return SimpleNamespace(siblings=files)
 
-    def download(name, file, **_):
+    def download(name, file, cache_dir, **_):
         state.downloads.append(file)
-        return str(tmp_path / file)
+        state.path = shutil.copy(tmp_path / file, cache_dir) if cache_dir else str(tmp_path / file)
+        return state.path
 
     def cached(name, file):
         return str(tmp_path / file) if file in state.downloads else None
@@ -247,6 +249,11 @@ def test_hub_failures(fake_hub, error, message):
     fake_hub.error = error
     with pytest.raises(LoadError, match=message):
         tokenizer.load("owner/model")
+
+
+def test_a_strangers_download_is_not_kept_on_the_disk(fake_hub):
+    assert reading.read(hub.fetch("owner/model", anonymous=True)).format == "vocab.json + merges.txt"
+    assert not os.path.lexists(fake_hub.path)
 
 
 def test_an_oversized_download_is_refused_before_it_starts(fake_hub):

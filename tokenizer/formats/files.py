@@ -42,6 +42,11 @@ class File:
         return find_json(self.text, self.name) if self.text else None
 
 
+def uncached(files: Iterable[File]) -> list[File]:
+    """Copies to read, so that files which are kept do not keep their parsed text and JSON too."""
+    return [File(file.name, file.data) for file in files]
+
+
 def read_text(file: File) -> str:
     """A corpus or other plain text."""
     limits.CORPUS_BYTES.check(len(file.data))

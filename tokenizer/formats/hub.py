@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tokenizer import limits
 from tokenizer.errors import LoadError, brief
@@ -25,14 +26,21 @@ def is_name(text: str) -> bool:
 
 
 def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> list[File]:
-    """`anonymous` leaves out this machine's login, for a server that other people use."""
+    """`anonymous` is for a server that other people use: it leaves out this machine's login, and keeps no download."""
+    if not anonymous:
+        return _fetch(name, progress, None)
+    with TemporaryDirectory() as folder:
+        return _fetch(name, progress, folder)
+
+
+def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[File]:
     # Imported here because it is slow to load and most runs never need it.
     import huggingface_hub as hub
     from huggingface_hub import errors
 
     if not is_name(name):
         raise LoadError(f"{brief(name)} is not a Hugging Face name. Write it like openai-community/gpt2.")
-    token = False if anonymous else None
+    token = False if strangers_folder else None
     try:
         progress(0, "Looking up the model")
         listing = hub.model_info(name, files_metadata=True, token=token, timeout=_TIMEOUT_SECONDS).siblings or []
@@ -44,7 +52,7 @@ def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> li
         paths = []
         for done, file in enumerate(wanted, 1):
             progress(done / (len(wanted) + 1), f"Downloading {file}")
-            paths.append(Path(hub.hf_hub_download(name, file, token=token)))
+            paths.append(Path(hub.hf_hub_download(name, file, token=token, cache_dir=strangers_folder)))
     except LoadError:
         raise
     except errors.GatedRepoError as error:
@@ -59,7 +67,7 @@ def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> li
             raise LoadError(
                 f"No file is called {name}, and Hugging Face refused it ({status}). Check the name."
             ) from error
-        paths = [] if anonymous else _downloaded_before(name)
+        paths = [] if strangers_folder else _downloaded_before(name)
         if not paths:
             raise LoadError(
                 f"Hugging Face cannot be reached for {name}. Check the network, or give the file itself."

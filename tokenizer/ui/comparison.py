@@ -9,7 +9,7 @@ from tokenizer.analysis.compare_files import Change, file_changes
 from tokenizer.analysis.compare_text import compare_corpus, describe_corpus, example_of, verdict
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError, LoadError, counted
-from tokenizer.ui import components, inputs, picker, plain, session, store
+from tokenizer.ui import components, inputs, picker, plain, session
 from tokenizer.ui.store import Loaded
 from tokenizer.views.aligned import CHARACTERS_SHOWN, aligned
 from tokenizer.views.explore import View
@@ -117,10 +117,10 @@ def _places(where: Sequence[str | int]) -> str:
 
 def on_corpus(a: Loaded, b: Loaded) -> None:
     both = _both(a, b)
-    if not (text := inputs.corpus_picker("compare_corpus")):
+    if not (text := inputs.corpus_picker()):
         return
     with plain.progress_bar() as progress:
-        result = a.memo(("corpus", b.key, store.digest(text)), lambda: compare_corpus(*both, text, progress))
+        result = a.on_corpus(f"compared with {b.key}", text, lambda: compare_corpus(*both, text, progress))
     with st.container(horizontal=True):
         st.metric("Tokens with A", f"{result.tokens[0]:,}")
         st.metric("Tokens with B", f"{result.tokens[1]:,}")

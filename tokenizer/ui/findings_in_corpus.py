@@ -17,11 +17,10 @@ def draw(loaded: Loaded) -> None:
     if (tokenizer := loaded.tokenizer) is None:
         plain.notice("warning", "Repair it first, then try your corpus on the result.", "This tokenizer cannot run.")
         return
-    if (corpus := inputs.corpus_picker("diagnose_corpus")) is None:
+    if (corpus := inputs.corpus_picker()) is None:
         return
     with plain.progress_bar() as progress:
-        digest = store.digest(corpus)
-        trial = loaded.memo(("corpus trial", digest), lambda: try_corpus(tokenizer, corpus, progress))
+        trial = loaded.on_corpus("trial", corpus, lambda: try_corpus(tokenizer, corpus, progress))
     if not trial.lines:
         plain.notice("good", "No character is lost or unknown.", f"All {counted(trial.total, 'line')} decode back.")
         return
@@ -30,7 +29,7 @@ def draw(loaded: Loaded) -> None:
     plain.notice("warning", f"{causes[0].upper()}{causes[1:]}.", lead)
     if any(stage.startswith("normalizer") for _, stage in trial.counts):
         st.caption("A normalizer changes text on purpose, for example by lower-casing it.")
-    _lines(tokenizer, trial, f"{loaded.key}_{digest}")
+    _lines(tokenizer, trial, store.digest(loaded.key, corpus))
 
 
 def _lines(tokenizer: Tokenizer, trial: Trial, key: str) -> None:

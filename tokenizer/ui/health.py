@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 import streamlit as st
 
 from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
-from tokenizer.formats.files import File
+from tokenizer.formats.files import uncached
 from tokenizer.ui import courtesy, plain
 from tokenizer.ui.store import Loaded
 
@@ -31,11 +31,9 @@ class _Job:
 
     def _run(self, loaded: Loaded) -> None:
         self.awaited.wait(_SECONDS_FOR_THE_PAGE)  # threads share one core, so let the page draw first
-        # Copies, so that the parsed text and JSON that a File caches are not kept.
-        files = [File(file.name, file.data) for file in loaded.files]
         try:
             with _turns:
-                self.result.set_result(diagnose(loaded.spec, files, self._report, loaded.tokenizer))
+                self.result.set_result(diagnose(loaded.spec, uncached(loaded.files), self._report, loaded.tokenizer))
         except Exception as error:  # raised again for whoever asks for the result
             self.result.set_exception(error)
 

@@ -2,19 +2,21 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import pandas as pd
 import streamlit as st
 
 from tokenizer import limits
-from tokenizer.formats.files import File
+from tokenizer.errors import counted
+from tokenizer.formats.files import File, uncached
 from tokenizer.training.corpus import count_words, read_corpus
 from tokenizer.training.grading import grade_all
 from tokenizer.training.recipes import Recipe
 from tokenizer.training.submissions import students_in
 from tokenizer.training.worksheet import worksheet
-from tokenizer.ui import inputs, plain, store, training_setup
+from tokenizer.ui import inputs, plain, store, training_setup, uploads
 
 _VERDICTS = {"same": "✓ same", "tie": "≈ tie", "wrong": "✗ wrong", "unreadable": "? unreadable"}
 
@@ -54,27 +56,43 @@ def _sheets(recipe: Recipe, seeds: range, with_answers: bool, name: str) -> byte
 
 
 def grading() -> None:
-    uploads = st.file_uploader(
-        "Students' files for the recipe and corpus above: a file or zip each, or one zip with a folder each",
-        accept_multiple_files=True,
-        max_upload_size=limits.FILE_BYTES.most // limits.MB,
-    )
+    files = _handed_in()
     merges = training_setup.merges() if st.checkbox("A list must have just the number of merges set above") else None
+    if not files:
+        return
     text, read_as = training_setup.corpus()
     recipe = training_setup.recipe()
-    task, files = store.digest(text, read_as, repr(recipe)), (merges, [upload.file_id for upload in uploads])
-    if uploads and st.session_state.get("graded", ())[:2] != (task, files):
+    task = store.digest(text, read_as, repr((recipe, merges, st.session_state.handed_in)))
+    if st.session_state.get("graded", ("",))[0] != task:
         words = count_words(read_corpus(text, read_as), recipe)
-        handed_in = [File(upload.name, upload.getvalue()) for upload in uploads]
-        st.session_state.graded = task, files, _graded(words, recipe, handed_in, merges)
-    # The results outlast the uploader, which empties when the tab is left.
-    graded_task, _, table = st.session_state.get("graded", (None, None, None))
-    if graded_task == task:
-        _results(table)
+        st.session_state.graded = task, _graded(words, recipe, files, merges)
+    _results(st.session_state.graded[1])
 
 
-def _graded(words: dict[str, int], recipe: Recipe, files: list[File], merges: int | None) -> pd.DataFrame:
-    students, rows = students_in(files[0].name, files), []
+def _handed_in() -> list[File]:
+    """Each upload joins those before it, and replaces one of the same name."""
+    label = "Students' files for the recipe and corpus above: a file or zip each, or one zip with a folder each"
+    new = uploads.take(label, "homework", limits.FILE_BYTES, several=True)
+    key = st.session_state.pop("handed_in", None)
+    files = store.homework.get(key) or []
+    if key and not files:
+        plain.notice(
+            "warning", "The server needed the memory, and no longer holds the earlier files. Upload them again."
+        )
+    if new:
+        with plain.errors_shown():
+            together = list({file.name: file for file in [*files, *new]}.values())
+            key, files = store.hold_homework(together), together
+    if files:
+        st.session_state.handed_in = key
+        st.button(
+            f"Remove the {counted(len(files), 'uploaded file')}", on_click=st.session_state.pop, args=["handed_in"]
+        )
+    return files
+
+
+def _graded(words: dict[str, int], recipe: Recipe, files: Sequence[File], merges: int | None) -> pd.DataFrame:
+    students, rows = students_in(files[0].name, uncached(files)), []
     with plain.progress_bar() as progress:
         for grade in grade_all(words, recipe, students, merges):
             rows.append(asdict(grade))

@@ -6,19 +6,22 @@ import pandas as pd
 import streamlit as st
 
 from tokenizer import limits, samples
-from tokenizer.formats.files import File, read_text
+from tokenizer.errors import InputError, counted
+from tokenizer.formats.files import read_text
 from tokenizer.showing import spreadsheet_text
-from tokenizer.ui import plain
+from tokenizer.ui import plain, store, uploads
+
+CORPUS_GONE = "The server no longer holds that corpus: it was restarted, or needed the memory. Upload it again."
 
 
-def corpus_picker(key: str) -> str | None:
-    """The bundled, pasted or uploaded text. None until there is some."""
+def corpus_picker() -> str | None:
+    """The bundled, pasted or uploaded text, which is the same on every page. None until there is some."""
     way = st.segmented_control(
         "Corpus",
         ["Bundled", "Paste", "Upload"],
         default="Bundled",
         required=True,
-        key=f"{key}_way",
+        key="corpus_way",
         persist_state="session",
     )
     with plain.errors_shown():
@@ -26,18 +29,26 @@ def corpus_picker(key: str) -> str | None:
             st.caption("The project's own English prose and code. The sample tokenizers were trained on it.")
             return samples.corpus()
         if way == "Upload":
-            return uploaded_text("A text file", f"{key}_file")
+            return _uploaded_corpus()
         pasted = st.text_area(
-            "Text", key=f"{key}_text", persist_state="session", placeholder="Paste text, then press Ctrl+Enter"
+            "Text", key="corpus_text", persist_state="session", placeholder="Paste text, then press Ctrl+Enter"
         )
         limits.CORPUS_BYTES.check(len(pasted))
         return pasted or None
     return None
 
 
-def uploaded_text(label: str, key: str) -> str | None:
-    upload = st.file_uploader(label, key=key, max_upload_size=limits.CORPUS_BYTES.most // limits.MB)
-    return read_text(File(upload.name, upload.getvalue())) if upload else None
+def _uploaded_corpus() -> str | None:
+    with plain.errors_shown():
+        for file in uploads.take("A text file", "corpus_file", limits.CORPUS_BYTES, labelled=False):
+            st.session_state.corpus_held = file.name, store.hold_text(read_text(file))
+    if "corpus_held" not in st.session_state:
+        return None
+    name, key = st.session_state.corpus_held
+    if (text := store.texts.get(key)) is None:
+        raise InputError(CORPUS_GONE)
+    plain.text(f"{name}, {counted(len(text), 'character')}.", "The corpus is", small=True)
+    return text
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

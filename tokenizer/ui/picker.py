@@ -7,14 +7,15 @@ import streamlit as st
 from tokenizer import limits, samples
 from tokenizer.errors import InputError
 from tokenizer.formats.files import File
-from tokenizer.ui import plain, session, store
+from tokenizer.progress import Progress
+from tokenizer.ui import plain, session, store, uploads
 
 _POPULAR = {
     "GPT-2": "openai-community/gpt2",
     "RoBERTa": "FacebookAI/roberta-base",
     "SmolLM2": "HuggingFaceTB/SmolLM2-135M-Instruct",
 }
-Request = Callable[[plain.ProgressBar], str]
+Request = Callable[[Progress], str]
 
 
 def pick(key: str, label: str, current: str) -> str | None:
@@ -31,23 +32,14 @@ def pick(key: str, label: str, current: str) -> str | None:
                 return request(progress)
         except InputError as error:
             st.session_state[problem] = way, str(error)
-            st.rerun()  # to clear the uploader
     failed_way, message = st.session_state.get(problem, (None, ""))
     if failed_way == way:
         plain.notice("error", message, "Not loaded.")
     return None
 
 
-def _changed(key: str) -> Callable[[], None]:
-    return lambda: st.session_state.update({f"{key}_changed": True})
-
-
-def _just_changed(key: str) -> bool:
-    return bool(st.session_state.pop(f"{key}_changed", False))
-
-
 def _by_link(link: str) -> Request:
-    def request(progress: plain.ProgressBar) -> str:
+    def request(progress: Progress) -> str:
         session.open_link(link, progress)
         return link
 
@@ -55,7 +47,7 @@ def _by_link(link: str) -> Request:
 
 
 def _by_files(files: list[File], name: str = "") -> Request:
-    def request(progress: plain.ProgressBar) -> str:
+    def request(progress: Progress) -> str:
         progress(0.3, "Reading")
         return session.link_of(store.open_files(files, name))
 
@@ -64,7 +56,7 @@ def _by_files(files: list[File], name: str = "") -> Request:
 
 def _sample(key: str, current: str) -> Request | None:
     widget = f"{key}_sample"
-    if not (chosen := _just_changed(widget)):
+    if not (chosen := st.session_state.pop(f"{widget}_changed", False)):
         st.session_state[widget] = current.removeprefix("sample:") if current.startswith("sample:") else None
     name = st.selectbox(
         "Sample",
@@ -73,34 +65,21 @@ def _sample(key: str, current: str) -> Request | None:
         format_func=samples.TOKENIZERS.__getitem__,
         placeholder="Choose a sample",
         key=widget,
-        on_change=_changed(widget),
+        on_change=lambda: st.session_state.update({f"{widget}_changed": True}),
         label_visibility="collapsed",
     )
     return _by_link(f"sample:{name}") if chosen and name else None
 
 
 def _upload(key: str, _: str) -> Request | None:
-    # Once files have loaded, a new uploader takes over, so that the next file does not join them.
-    round_ = st.session_state.setdefault(f"{key}_round", 0)
-    widget = f"{key}_files_{round_}"
-    uploads = st.file_uploader(
-        "Tokenizer files",
-        accept_multiple_files=True,
-        key=widget,
-        on_change=_changed(widget),
-        max_upload_size=limits.FILE_BYTES.most // limits.MB,
-        label_visibility="collapsed",
-    )
+    files = uploads.take("Tokenizer files", f"{key}_files", limits.FILE_BYTES, several=True, labelled=False)
     st.caption("One file, several that belong together, or a zip.")
-    if not _just_changed(widget) or not uploads:
-        return None
-    files = [File(upload.name, upload.getvalue()) for upload in uploads]
 
-    def request(progress: plain.ProgressBar) -> str:
-        st.session_state[f"{key}_round"] += 1
+    def request(progress: Progress) -> str:
+        progress(0.3, "Reading")
         return _by_files(_with_other_half(key, files))(progress)
 
-    return request
+    return request if files else None
 
 
 def _with_other_half(key: str, files: list[File]) -> list[File]:

@@ -13,7 +13,7 @@ from tokenizer.diagnostics.subject import Example, Subject
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError, counted
 from tokenizer.formats import companions
-from tokenizer.formats.files import File, unpack
+from tokenizer.formats.files import File, uncached, unpack
 from tokenizer.formats.writing import inexact, write
 from tokenizer.showing import opening
 from tokenizer.ui import components, findings, plain, session, sidebar, store
@@ -101,8 +101,8 @@ def _ids_and_text(tokenizer: Tokenizer, text: str) -> str:
 
 def _apply(loaded: Loaded, diagnosis: Diagnosis, chosen: Sequence[Finding]) -> None:
     spec = loaded.spec
-    configs = [file for file in unpack(loaded.files) if _is_config(File(file.name, file.data))] if spec.config else []
-    files = [File("tokenizer.json", write(fixed(spec, chosen)).data), *configs]
+    configs = [file for file in unpack(uncached(loaded.files)) if _is_config(file)] if spec.config else []
+    files = [File("tokenizer.json", write(fixed(spec, chosen)).data), *uncached(configs)]
     link = session.link_of(store.open_files(files, spec.name.removesuffix(_REPAIRED) + _REPAIRED))
     earlier = _applied() or _Applied("", session.link(), [], [])
     fixes = [finding.fix.summary for finding in chosen if finding.fix]

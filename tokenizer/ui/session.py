@@ -28,23 +28,29 @@ _key_of_link: Cache[str] = Cache(1_000)
 
 def open_link(link: str, progress: Progress = silent) -> Loaded:
     kind, _, name = link.partition(":")
-    if loaded := store.tokenizers.get(name if kind == "file" else _key_of_link.get(link)):
+    if kind == "file":
+        return _held_file(name)
+    while True:  # a whole class may ask at once, and only the first of them downloads
+        if loaded := store.tokenizers.get(_key_of_link.get_or_compute(link, lambda: _fetch(kind, name, progress).key)):
+            return loaded
+        _key_of_link.forget(link)
+
+
+def _held_file(key: str) -> Loaded:
+    if (loaded := store.tokenizers.get(key) or served.tokenizer()) and loaded.key == key:
         return loaded
+    raise LoadError(_GONE)
+
+
+def _fetch(kind: str, name: str, progress: Progress) -> Loaded:
     if kind == "sample" and name in samples.TOKENIZERS:
         path = samples.tokenizer_path(name)
-        loaded = store.open_files([File(path.name, path.read_bytes())], f"Sample: {samples.TOKENIZERS[name]}")
-    elif kind == "hub":
-        files = hub.fetch(name, progress, anonymous=not served.is_private())
-        progress(0.9, "Reading the files")
-        loaded = store.open_files(files, name)
-    elif kind == "file":
-        if (at_start := served.tokenizer()) and at_start.key == name:
-            return at_start
-        raise LoadError(_GONE)
-    else:
+        return store.open_files([File(path.name, path.read_bytes())], f"Sample: {samples.TOKENIZERS[name]}")
+    if kind != "hub":
         raise LoadError("This link names no tokenizer that we know. Choose one in the sidebar.")
-    _key_of_link.get_or_compute(link, lambda: loaded.key)
-    return loaded
+    files = hub.fetch(name, progress, anonymous=not served.is_private())
+    progress(0.9, "Reading the files")
+    return store.open_files(files, name)
 
 
 def link_of(loaded: Loaded) -> str:

@@ -12,7 +12,6 @@ from tokenizer.charts.drawing import Chart
 from tokenizer.charts.vocabulary import VOCABULARY_CHARTS
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError
-from tokenizer.progress import Progress
 from tokenizer.ui import courtesy, plain, session, shell, store
 from tokenizer.ui import vocabulary_tables as tables
 from tokenizer.ui.charting import HOW_TO_USE, Gallery
@@ -125,21 +124,22 @@ def _text_chart(loaded: Loaded) -> Chart:
 
 
 def corpus_tab(loaded: Loaded) -> None:
-    if (tokenizer := shell.runnable(loaded)) is None or (text := corpus_picker("statistics_corpus")) is None:
+    if (tokenizer := shell.runnable(loaded)) is None or (text := corpus_picker()) is None:
         return
-    tokens, order, digest = tables.tokens(loaded), tables.order(loaded), store.digest(text)
+    tokens, order = tables.tokens(loaded), tables.order(loaded)
 
-    def measure(progress: Progress) -> tuple[Usage, list[Chart]]:
+    def measure() -> tuple[Usage, list[Chart]]:
         counts = usage(tokenizer, text, progress, curve=True)
         progress(1, "Drawing the charts")
         return counts, list(corpus.corpus_charts(tokenizer, tokens, order, text, counts)) if counts.tokens else []
 
-    counts, charts = tables.with_progress(loaded, ("corpus", digest), measure)
+    with plain.progress_bar() as progress:
+        counts, charts = loaded.on_corpus("charts", text, measure)
     if counts.tokens:
         _corpus_summary(tokenizer, counts)
     else:
         plain.notice("warning", "This text gives no tokens: it is blank, or all of it is dropped. Try another.")
-    gallery = Gallery(loaded.key + digest, tokenizer.conventions)
+    gallery = Gallery(loaded.key + store.digest(text), tokenizer.conventions)
     gallery.add(charts)
     gallery.add([loaded.memo("language chart", lambda: corpus.language_chart(tokenizer, tokens))])
 

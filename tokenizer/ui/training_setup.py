@@ -9,8 +9,9 @@ import streamlit as st
 from tokenizer import limits
 from tokenizer.engine.patterns import KNOWN_PATTERNS
 from tokenizer.errors import InputError
+from tokenizer.formats.files import read_text
 from tokenizer.training.recipes import COURSES, TIE_RULES, Recipe
-from tokenizer.ui import inputs, plain, session, store
+from tokenizer.ui import inputs, plain, session, store, uploads
 
 _FIRST_COURSE = "sennrich"
 _LONGEST_IN_ADDRESS = 600
@@ -19,7 +20,6 @@ _CHOICES: Mapping[str, tuple[str, ...]] = {
     "ties": tuple(TIE_RULES),
     "read_as": ("auto", "text", "counts"),
 }
-_GONE = "The server no longer holds the corpus of this link. Type or upload it again."
 
 
 def _defaults(course: str) -> dict[str, Any]:
@@ -106,12 +106,8 @@ def draw() -> None:
 
 def _upload() -> None:
     with plain.errors_shown():
-        text = inputs.uploaded_text("Or a text file", "train_upload")
-        key = text and store.digest(text)
-        # The uploader comes back empty after a page switch, which does not mean that the file was withdrawn.
-        if text and key != st.session_state.get("train_last_upload"):
-            _use({"held": store.hold_text(text)})
-        _use({"last_upload": key})
+        for file in uploads.take("Or a text file", "train_upload", limits.CORPUS_BYTES):
+            _use({"held": store.hold_text(read_text(file))})
     if _setting("held"):
         st.button("Use the typed corpus instead", on_click=_use, args=[{"held": None}])
 
@@ -131,7 +127,7 @@ def corpus() -> tuple[str, str]:
     """The text, and how to read it."""
     text = store.texts.get(_setting("held")) if _setting("held") else _setting("corpus")
     if text is None:
-        raise InputError(_GONE)
+        raise InputError(inputs.CORPUS_GONE)
     return text, _setting("read_as")
 
 

@@ -17,7 +17,7 @@ from tokenizer.ui.store import Loaded
 Value = TypeVar("Value")
 
 
-def with_progress(loaded: Loaded, name: Hashable, compute: Callable[[Progress], Value]) -> Value:
+def _with_progress(loaded: Loaded, name: Hashable, compute: Callable[[Progress], Value]) -> Value:
     with plain.progress_bar() as progress:
         return loaded.memo(name, lambda: compute(progress))
 
@@ -47,7 +47,7 @@ def reach(loaded: Loaded) -> Reach:
 
 
 def makings(loaded: Loaded) -> dict[str, Rule]:
-    return with_progress(loaded, "makings", merges(loaded).all_makings)
+    return _with_progress(loaded, "makings", merges(loaded).all_makings)
 
 
 def depths(loaded: Loaded) -> dict[str, int]:
@@ -61,7 +61,7 @@ def merge_rows(loaded: Loaded) -> pd.DataFrame:
 
 
 def unreachable(loaded: Loaded) -> list[str]:
-    return with_progress(loaded, "unreachable tokens", reach(loaded).unreachable)
+    return _with_progress(loaded, "unreachable tokens", reach(loaded).unreachable)
 
 
 def is_scanned(loaded: Loaded) -> bool:
