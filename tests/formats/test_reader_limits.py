@@ -20,11 +20,14 @@ import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (1_500_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 import tokenizer
+from tokenizer.errors import InputError
 from tokenizer.formats import writing
 try:
-    writing.write(tokenizer.load(sys.argv[1]).spec)
+    loaded = tokenizer.load(sys.argv[1])
+    writing.write(loaded.spec)
+    loaded.trace("a" * int(sys.argv[2]))
     print("loaded")
-except tokenizer.LoadError as error:
+except InputError as error:
     print(error)
 """
 DOUBLING = [(97, 97), *((id_, id_) for id_ in range(256, 329))]
@@ -66,6 +69,18 @@ def minbpe(pairs):
     return "minbpe v1\n\n0\n" + "".join(f"{left} {right}\n" for left, right in pairs)
 
 
+def replacing(pattern, content=""):
+    return {"type": "Replace", "pattern": {"Regex": pattern}, "content": content}
+
+
+def in_turn(normalizer, times):
+    return {"type": "Sequence", "normalizers": [normalizer] * times}
+
+
+def runs_of_a(longest):
+    return {"type": "Unigram", "vocab": [["a" * length, -1.0] for length in range(1, longest + 1)]}
+
+
 CASES = {
     "a large file": (sparse, limits.FILE_BYTES),
     "a zip that expands": (zip_of(3, 40 * limits.MB), limits.FILE_BYTES),
@@ -86,6 +101,17 @@ CASES = {
     "an id of 5,000 digits": (text(lambda: model().replace('"a": 0', '"a": ' + "9" * 5000)), limits.TOKEN_ID),
     "a huge rank": (text(lambda: f"YQ== 0\nYg== {2**40}\n"), limits.TOKEN_ID),
 }
+# The sections of a tokenizer.json, and how many letters it is given to encode.
+PIPELINES = {
+    "a slow pattern": ({"normalizer": replacing("(?:a|aa)+(?<!a)")}, 60, limits.PATTERN_SECONDS),
+    "a huge pattern": ({"normalizer": replacing("((a{999}){999}){999}")}, 1, limits.PATTERN_SIZE),
+    "doubling stages": ({"normalizer": in_turn(replacing("a", "aa"), 60)}, 1, limits.GROWTH),
+    "many stages": ({"normalizer": in_turn({"type": "NFC"}, 100_000)}, 1, limits.STAGES),
+    "huge padding": ({"padding": {"strategy": {"Fixed": 4 * 10**9}, "pad_id": 0}}, 1, limits.PADDING),
+    "tokens of every length": ({"model": runs_of_a(1_000)}, 1, limits.SEARCHED_LENGTHS),
+    "a wide Unigram search": ({"model": runs_of_a(150)}, 200_000, limits.UNIGRAM_PATHS),
+    "a long text": ({}, limits.CORPUS_BYTES.most + 1, limits.CORPUS_BYTES),
+}
 # Within the limits, but costly if handled naively.
 STRAINS = {
     "the largest id": lambda: model(vocab={"a": limits.TOKEN_ID.most}),
@@ -96,8 +122,9 @@ STRAINS = {
 }
 
 
-def outcome(path):
-    done = subprocess.run([sys.executable, "-c", CAPPED, path], cwd=ROOT, capture_output=True, text=True, check=False)
+def outcome(path, letters=0):
+    command = [sys.executable, "-c", CAPPED, path, str(letters)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     path.unlink()
     assert done.returncode == 0, done.stderr[-500:]
     return done.stdout.strip()
@@ -108,6 +135,13 @@ def test_refusal(tmp_path, case):
     write, limit = CASES[case]
     write(tmp_path / "file")
     assert outcome(tmp_path / "file") == str(limit.refusal())
+
+
+@pytest.mark.parametrize("case", PIPELINES)
+def test_refusal_of_a_pipeline(tmp_path, case):
+    sections, letters, limit = PIPELINES[case]
+    (tmp_path / "file").write_text(json.dumps(json.loads(model()) | sections))
+    assert outcome(tmp_path / "file", letters) == str(limit.refusal())
 
 
 @pytest.mark.parametrize("case", STRAINS)

@@ -175,3 +175,11 @@ def test_running_text_is_not_taken_for_counts(text):
 def test_a_bad_corpus_is_explained(text, cause):
     with pytest.raises(InputError, match=cause):
         trained(text, COURSES["jurafsky-martin"].recipe, 1)
+
+
+def test_too_many_merges_are_refused(cli, tmp_path):
+    (corpus := tmp_path / "corpus").write_text("low 5")
+    result = cli(
+        "train", corpus, "--recipe", "sennrich", "--merges", limits.TRAINING_MERGES.most + 1, "-o", tmp_path / "o"
+    )
+    assert (result.exit_code, result.stderr.strip()) == (2, str(limits.TRAINING_MERGES.refusal()))
