@@ -34,7 +34,7 @@ def test_a_character_without_a_token_finds_its_fragments(hub_file):
     assert {token.text for token in d.tokenizer.trace("你").tokens} <= set(found(d, "你"))
 
 
-@pytest.mark.parametrize("pattern", [r"^ [A-Z][a-z]+ing$", r"(.)\1{9}", r"(?i)^ ?cats?$"])
+@pytest.mark.parametrize("pattern", [r"^ [A-Z][a-z]+ing$", r"(.)\1{9}", r"(?i)^ ?cats?$", "^ un.*(ed|ing)$"])
 def test_a_regex_finds_what_python_finds_in_the_decoded_tokens(hub_file, pattern):
     d = described(hub_file(GPT2))
     expected = [
@@ -49,7 +49,11 @@ def test_ids_and_ranges():
 
 @pytest.mark.parametrize(
     ("query", "mode", "message"),
-    [("(", "Regex", "not a valid regex"), ("cat", "Id", "not an id"), ("^(a|aa)+$", "Regex", "Simplify")],
+    [
+        ("(", "Regex", "not a valid regex"),
+        ("cat", "Id", "not an id"),
+        *((slow, "Regex", "Simplify") for slow in ("^(a|aa)+$", "(?x)^(a|aa) +$", f"^{'(a|aa)' * 50}$")),
+    ],
 )
 def test_a_bad_search_names_its_remedy(query, mode, message):
     with pytest.raises(InputError, match=message):

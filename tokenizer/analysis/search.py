@@ -22,7 +22,10 @@ Bounds = tuple[int | None, int | None]
 # Each order's column, and whether it rises. The first leaves the rows as the search found them.
 ORDERS = {"Best match, then id": None, "Longest first": ("bytes", False), "Lowest rank first": ("rank", True)}
 
-_SHORT, _SECONDS_A_TOKEN = 100, 0.2
+_SHORT, _MOST_WAYS, _SECONDS_A_TOKEN = 100, 80_000, 0.2
+_REPEAT = regex.compile(r"[*+{]|(?<!(?<!\\)\()\?")  # a ? that opens a group is none
+# A repeat of a group or of a repeat, or spaces and comments that could hide one.
+_RISKY = regex.compile(r"[)*+?}][*+{]|\(\?[a-z-]*[x#]")
 _SIGNS = str.maketrans("␣↵⇥", " \n\t")
 _TOO_SLOW = "The search takes too long. Simplify the regex: look for a repeat inside a repeat."
 
@@ -88,8 +91,7 @@ def _matching(texts: Sequence[str], source: str) -> list[int]:
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
         reason = str(getattr(error, "msg", error)).rstrip(".")
         raise InputError(f"{brief(source)} is not a valid regex ({reason}). Mend it, or search by text.") from error
-    # A timeout costs more than most searches. With no group and two repeats at most, a short text cannot need one.
-    simple = "(" not in source and sum(map(source.count, "*+?{")) <= 2
+    simple = _is_quick_on_short_text(source)
     allowed, started, worked, found = limits.PATTERN_SECONDS.most, time.monotonic(), time.thread_time(), []
     try:
         for at, text in enumerate(texts):
@@ -102,6 +104,12 @@ def _matching(texts: Sequence[str], source: str) -> list[int]:
     except (TimeoutError, MemoryError):
         raise InputError(_TOO_SLOW) from None
     return found
+
+
+def _is_quick_on_short_text(source: str) -> bool:
+    """Then it needs no timeout, which costs more than most searches. Repeats and choices multiply the ways to try."""
+    repeats = len(_REPEAT.findall(source))
+    return not _RISKY.search(source) and _SHORT**repeats * 2 ** source.count("|") <= _MOST_WAYS
 
 
 def _has_id(rows: pd.DataFrame, query: str) -> "np.ndarray[tuple[int], np.dtype[np.bool_]]":
