@@ -257,6 +257,10 @@ CASES = [
     Case("no-unknown-token", model(unk_token=None), "/model/unk_token", kind="characters"),
     Case("no-unknown-token", model(unk_id=None), "/model/unk_id", kind="unigram"),
     Case(
+        "capitals-unknown", lambda d: d["normalizer"].update(lowercase=False), "/normalizer/lowercase", kind="wordpiece"
+    ),
+    Case("capitals-unknown", top(normalizer=None), "/normalizer", kind="wordpiece"),
+    Case(
         "split-skips-text",
         splitting({"Regex": r" ?\S+"}, behavior="Removed", invert=True),
         "/pre_tokenizer/pretokenizers/0",

@@ -171,3 +171,20 @@ def test_an_excerpt_marks_the_line_at_fault():
     assert '"content": "<s>"' in excerpt.text
     one_line = examine({"tokenizer.json": json.dumps(document)})[1].findings[0].excerpt
     assert '"rstrip": true' in one_line.text and len(one_line.text) < 150
+
+
+def test_a_missing_merge_gets_its_true_rank_beside_a_shared_id():
+    document = healthy()
+    rank, tokens = merges(document).index("Ġt he"), list(vocab(document))
+    del merges(document)[rank]
+    vocab(document)[tokens[-5]] = vocab(document)[tokens[-50]]
+    findings = {finding.rule.name: finding for finding in examine({"tokenizer.json": dumped(document)})[1].findings}
+    assert findings["missing-merge"].fix.summary == f"Put “Ġt he” at rank {rank}."
+
+
+def test_the_excerpt_of_a_cut_off_line_shows_the_cut():
+    text = json.dumps(healthy())
+    text = text[: text.index('"merges"') + 300]
+    [finding] = [finding for finding in examine({"tokenizer.json": text})[1].findings if finding.lasting]
+    assert text[-25:] in finding.excerpt.text
+    assert "\\\\" not in finding.message

@@ -106,7 +106,8 @@ def repair_command(finding: Finding) -> str:
 
 def _print_trial(trial: Trial) -> None:
     screen = common.console()
-    screen.print(f"Corpus: {trial.counts.total():,} of {counted(trial.total, 'line')} do not come back.", style="bold")
+    share = f"{trial.counts.total():,} of {counted(trial.tried, 'line')}"
+    screen.print(f"Corpus: {share} with text do not come back.", style="bold")
     for (problem, stage), count in trial.counts.most_common():
         screen.print(printable(f"  {count:>7,}  {problem} ({stage})"))
     for number, _, (problem, stage, detail) in trial.lines[:_LINES_SHOWN]:

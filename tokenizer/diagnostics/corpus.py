@@ -34,6 +34,7 @@ class TroubledLine(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     total: int
+    tried: int  # the lines that are not empty
     counts: Counter[tuple[str, str]]  # lines by problem and stage
     lines: Sequence[TroubledLine]  # the first few hundred of each, worst first
 
@@ -51,7 +52,12 @@ def try_corpus(tokenizer: Tokenizer, corpus: str, progress: Progress = silent) -
             counts[kind] += 1
             if counts[kind] <= _KEPT_OF_A_KIND:
                 kept.append(TroubledLine(number, line, trouble))
-    return Trial(len(lines), counts, sorted(kept, key=lambda line: _WORST_FIRST.index(line.trouble.problem)))
+    return Trial(
+        len(lines),
+        sum(map(bool, lines)),
+        counts,
+        sorted(kept, key=lambda line: _WORST_FIRST.index(line.trouble.problem)),
+    )
 
 
 def trouble_with(tokenizer: Tokenizer, line: str) -> Trouble | None:

@@ -24,17 +24,21 @@ def excerpt(files: Sequence[File], name: str, place: Place) -> Excerpt | None:
     file = next((file for file in files if file.name == name), None)
     if file is None or not file.text:
         return None
-    if isinstance(place, int):
-        return _around(file.lines, place, 0, _BEFORE)
     try:
         document = file.json
     except LoadError:
         return None
+    if isinstance(place, int):
+        line, column = _position(file.text, document.end) if document and document.cut_off else (place, 0)
+        return _around(file.lines, place, column * (line == place), _BEFORE)
     if document is None:
         return _around(file.lines, 1, 0, 0)
-    at = locate(file.text, document.start, place)
-    line, column = file.text.count("\n", 0, at) + 1, at - file.text.rfind("\n", 0, at) - 1
+    line, column = _position(file.text, locate(file.text, document.start, place))
     return _around(file.lines, line, column, _BEFORE_A_FLAG if place.endswith("strip") else _BEFORE)
+
+
+def _position(text: str, at: int) -> tuple[int, int]:
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at) - 1
 
 
 def _around(lines: Sequence[str], line: int, column: int, before: int) -> Excerpt | None:

@@ -40,6 +40,11 @@ def fixed(spec: Spec, findings: Iterable[Finding]) -> Spec:
     return spec
 
 
+def lost_for_good(diagnosis: Diagnosis) -> bool:
+    """What is left of a cut-off file is no ground for adding tokens: their ids belong to those that were lost."""
+    return any(finding.lasting and finding.fix is None for finding in diagnosis.findings)
+
+
 def repair(spec: Spec, wanted: Callable[[Finding], bool], progress: Progress = silent) -> Repair:
     diagnosis = diagnose(spec, progress=progress)
     lost = [finding for finding in diagnosis.findings if finding.lasting]
@@ -51,8 +56,7 @@ def repair(spec: Spec, wanted: Callable[[Finding], bool], progress: Progress = s
             break
         done += chosen
         spec = replace(reading.read([File("tokenizer.json", saved)], spec.name), config=spec.config)
-        # What is left of a cut-off file is no ground for adding tokens: their ids belong to those that were lost.
-        if any(finding.fix is None for finding in lost):
+        if lost_for_good(diagnosis):
             return Repair(spec, done, Diagnosis([f for f in diagnosis.findings if not (wanted(f) or f.lasting)]), lost)
         diagnosis = diagnose(spec, progress=progress)
     return Repair(spec, done, diagnosis, lost)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from tokenizer.diagnostics import runnable
 from tokenizer.diagnostics.stranded import Stranded, find_stranded
@@ -147,7 +147,9 @@ class Subject:
     @cached_property
     def sample(self) -> str:
         """Ordinary text, if possible without loss."""
-        return next(filter(self.keeps, [*_PHRASES, " ".join(self.words[:2]), *self.words]), _PHRASES[0])
+        tokens = (token for token in islice(reversed(self.model.ids), _MOST_TRIES) if token not in self.spec.added_ids)
+        own = (text for token in tokens if (text := self.conventions.text_of(token).strip()))
+        return next(filter(self.keeps, chain(_PHRASES, [" ".join(self.words[:2])], self.words, own)), _PHRASES[0])
 
     def shown(self, trace: Trace) -> str:
         labels = [f"[{label(token.text, self.conventions)[:40]}]" for token in trace.tokens[:_MOST_SHOWN]]

@@ -68,7 +68,7 @@ class Segmenter(ABC):
         if token is None or token not in self.model.ids:
             lack = "there is no unknown token" if token is None else f"the unknown token {brief(token)} is not either"
             raise EncodeError(
-                f"{brief(needed_for)} is not in the vocabulary, and {lack}. Add an unknown token to the vocabulary."
+                f"{brief(needed_for)} is not in the vocabulary, and {lack}. Name an unknown token that it has."
             )
         return token
 

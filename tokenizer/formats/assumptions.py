@@ -1,5 +1,6 @@
 """What a file does not say. A reader states each guess with its evidence, and the user's own choice overrides it."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -71,7 +72,8 @@ class Assumptions:
         value = self._overrides.get(option, guess)
         if option in self._overrides:
             evidence, rule, doubtful = "Your choice.", "", False
-        message = f"{OPTIONS[option].title}: {shortened(value, 40)}. {evidence}"
+        shown = textwrap.shorten(value, 60, placeholder=" …") if option == "special_tokens" else shortened(value, 40)
+        message = f"{OPTIONS[option].title}: {shown}. {evidence}"
         kind: NoteKind = "uncertain" if doubtful else "assumed"
         self.notes.append(Note(kind, message, rule or "ambiguous-reading" * doubtful, option=option, value=value))
         return value

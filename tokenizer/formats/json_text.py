@@ -106,10 +106,16 @@ def _attempts(text: str) -> Iterator[_Attempt]:
             return
 
 
+def _as_written(stretch: str) -> str:
+    """On one line, and without escapes of our own on top of JSON's."""
+    line = " ".join(stretch.split())
+    return f"“{line}”" if line.isprintable() else brief(line, 70)
+
+
 def _syntax_error(text: str, error: json.JSONDecodeError, name: str) -> LoadError:
-    near = text[max(0, error.pos - 25) : error.pos + 25]
+    near = _as_written(text[max(0, error.pos - 25) : error.pos + 25])
     return LoadError(
-        f"{name} has a JSON error at line {error.lineno:,}, column {error.colno:,}, near {brief(near, 70)}: "
+        f"{name} has a JSON error at line {error.lineno:,}, column {error.colno:,}, near {near}: "
         f"{error.msg.removesuffix(' at')}. Correct that place and load it again."
     )
 
@@ -128,10 +134,8 @@ def _broken(text: str, start: int, error: json.JSONDecodeError, name: str) -> Do
     except ValueError:
         raise LoadError(f"{name} is cut off and what is left cannot be read. Copy or download it again.") from None
     line, column = text.count("\n", 0, cut) + 1, cut - text.rfind("\n", 0, cut)
-    message = (
-        f"The file is cut off at line {line:,}, column {column:,}, after {brief(text[max(start, cut - 24) : cut])}. "
-        "What comes before the cut was read."
-    )
+    last = _as_written(text[max(start, cut - 24) : cut])
+    message = f"The file is cut off at line {line:,}, column {column:,}, after {last}. What comes before it was read."
     notes = (*_skipped(text, start, cut, name), Note("missing", message, "cut-off-file", [line], name))
     return Document(value, start, cut, notes, cut_off=True)
 

@@ -233,7 +233,8 @@ class _Reader:
         )
         for positions, kind, rule, message in findings:
             if positions:
-                first = brief(entries[positions[0]])
+                entry = entries[positions[0]]
+                first = brief(entry.replace(" ", "␣") if isinstance(entry, str) else entry)
                 message = f"The file has {counted(len(positions), 'merge')} {message}. The first is {first}."
                 self._note(kind, message, rule, [f"/model/merges/{at}" for at in positions])
         self.merge_positions = list(merges)

@@ -7,7 +7,7 @@ from tokenizer.diagnostics.corpus import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import counted
 from tokenizer.showing import printable
-from tokenizer.ui import components, findings, inputs, plain, store
+from tokenizer.ui import components, findings, inputs, plain, session, store
 from tokenizer.ui.store import Loaded
 
 _LONGEST_LINE, _LONGEST_TRACED = 300, 10_000
@@ -22,10 +22,12 @@ def draw(loaded: Loaded) -> None:
     with plain.progress_bar() as progress:
         trial = loaded.on_corpus("trial", corpus, lambda: try_corpus(tokenizer, corpus, progress))
     if not trial.lines:
-        plain.notice("good", "No character is lost or unknown.", f"All {counted(trial.total, 'line')} decode back.")
+        plain.notice(
+            "good", "No character is lost or unknown.", f"All {counted(trial.tried, 'line')} with text decode back."
+        )
         return
     causes = "; ".join(f"{problem} ({stage}): {count:,}" for (problem, stage), count in trial.counts.most_common())
-    lead = f"{trial.counts.total():,} of {counted(trial.total, 'line')} do not come back."
+    lead = f"{trial.counts.total():,} of {counted(trial.tried, 'line')} with text do not come back."
     plain.notice("warning", f"{causes[0].upper()}{causes[1:]}.", lead)
     if any(stage.startswith("normalizer") for _, stage in trial.counts):
         st.caption("A normalizer changes text on purpose, for example by lower-casing it.")
@@ -54,5 +56,5 @@ def _lines(tokenizer: Tokenizer, trial: Trial, key: str) -> None:
     components.figure("troubled_line", rows=[row])
     with st.container(horizontal=True):
         if st.button("Step through it", icon=":material/play_arrow:"):
-            findings.step_through(line.text[:_LONGEST_TRACED])
+            session.explore(line.text[:_LONGEST_TRACED])
         inputs.csv_download("Download the lines", frame, "lines.csv", "troubled_csv")

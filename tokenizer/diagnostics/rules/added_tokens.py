@@ -168,7 +168,8 @@ def added_token_garbled(subject: Subject) -> Iterator[Fault]:
 @rule(
     "warning",
     "tokenizers treats the text after each added token as a new start.",
-    'Use Metaspace with prepend_scheme "first", unless the model was trained with these spaces.',
+    "Leave it if the model was trained with these spaces. Otherwise switch add_prefix_space off on ByteLevel; "
+    'a vocabulary with ▁ needs Metaspace with prepend_scheme "first".',
 )
 def space_after_added_token(subject: Subject) -> Iterator[Fault]:
     """A space is inserted after each added token.

@@ -1,8 +1,9 @@
 """Text that is lost."""
 
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some
@@ -18,6 +19,7 @@ _RARE = ("a☃b", "a𓀀b", "aꙮb")
 _FOR_PATTERNS = (*_EVERYDAY, "one  two\t", *(f"a{mark}b" for mark in string.punctuation), "नमस्ते", "½ € ²")
 _USED_BYTES = [byte for byte in range(256) if byte not in NEVER_IN_UTF8]
 _UNASSIGNED_PLANES = {0xF1, 0xF2}  # no character that exists yet starts with these bytes
+_MOST_LETTERS = 20
 _NEW_IDS = "A trained model needs new embedding rows for the new ids."
 
 
@@ -211,6 +213,36 @@ def no_unknown_token(subject: Subject) -> Iterator[Fault]:
         Fix(f"Switch byte fallback on, with its 256 tokens. {_NEW_IDS}", fall_back, safe=True)
         if can_fall_back and not has_candidate
         else _unknown_fix(subject),
+    )
+
+
+@rule(
+    "warning",
+    "tokenizers loads the file and gives the unknown token in silence.",
+    "Switch lower-casing on, unless your own code lower-cases the text first.",
+)
+def capitals_unknown(subject: Subject) -> Iterator[Fault]:
+    """The vocabulary has no capitals, but nothing lower-cases the text.
+    It was probably trained on lower-cased text, and the normalizer was lost or changed afterwards.
+    """
+    model, conventions = subject.model, subject.conventions
+    if model.unk_token not in model.ids or model.byte_fallback or conventions.byte_level or not _can_be_judged(subject):
+        return
+    has_small_letters = sum(letter in model.ids for letter in string.ascii_lowercase) >= _MOST_LETTERS
+    if not has_small_letters or any(letter in model.ids for letter in string.ascii_uppercase):
+        return
+    if subject.tokenizer.pipeline.normalize("A") == subject.tokenizer.pipeline.normalize("a"):
+        return
+    change: Callable[[Spec], Spec] = partial(edits.with_stages, section="normalizer", last=[{"type": "Lowercase"}])
+    place = "/normalizer"
+    for pointer, stage in subject.spec.stages("normalizer"):
+        if stage["type"] == "BertNormalizer":
+            change, place = edits.swapping(pointer, stage, {**stage, "lowercase": True}), f"{pointer}/lowercase"
+    yield Fault(
+        "No capital letter has a token, and the text is not lower-cased, so capitals become the unknown token.",
+        subject.field(place),
+        _loss(subject, _EVERYDAY),
+        Fix("Lower-case the text.", change, safe=False),
     )
 
 

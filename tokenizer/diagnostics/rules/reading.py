@@ -5,6 +5,7 @@ The readers meet these faults and leave a Note that names the rule. Saving what 
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule
 from tokenizer.diagnostics.rules.markers import replaced_blank_cause, replaced_blank_example, tokens_with_plain_spaces
@@ -31,11 +32,15 @@ def noted(
         )
 
 
+def _needs_merge(subject: Subject, token: str) -> str:
+    return f"It needs one of these merges, the one for {quoted(subject.conventions.text_of(token))}."
+
+
 def _example(subject: Subject, note: Note) -> Example:
     merges, listing, places = subject.model.merges, subject.spec.merge_listing, set(note.where)
     ranks = range(len(merges)) if places and note.file == listing.file else ()
     made = (subject.model.join(*merges[rank]) for rank in ranks if listing.place(rank) in places)
-    if example := subject.giving(made, lambda token: f"It needs one of these merges, the one for {quoted(token)}."):
+    if example := subject.giving(made, partial(_needs_merge, subject)):
         return example
     if subject.is_tokenizer_json:
         return subject.any_text()
@@ -133,7 +138,8 @@ def space_in_merge(subject: Subject) -> Iterator[Fault]:
     """
     spaced = tokens_with_plain_spaces(subject)
     consequence = replaced_blank_cause(subject, spaced) if spaced else "A loader that cuts at the space cannot read it."
-    for fault in noted(subject, "space-in-merge", "Save the merges as pairs.", consequence):
+    saving = "Save the merges as pairs." + " The replaced blank is judged after that." * bool(spaced)
+    for fault in noted(subject, "space-in-merge", saving, consequence):
         places = subject.token_places(spaced if subject.is_tokenizer_json else [])
         example = replaced_blank_example(subject) if spaced else None
         yield replace(fault, where=[*fault.where, *places], example=example or fault.example)

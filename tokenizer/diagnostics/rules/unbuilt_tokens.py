@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
 
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
@@ -17,6 +17,7 @@ from tokenizer.errors import counted
 from tokenizer.spec import Model, Pair, Spec
 
 _MOST_APART = 3  # more missing merges than this have one cause, such as a list that was cut short
+_OUT_OF_LINE = 0.01
 _LOST_MERGES = ("cut-off-file", "no-merges", "unreadable-merge", "unreadable-line", "bytes-saved-as-replacement")
 
 
@@ -59,14 +60,19 @@ def _example(subject: Subject, tokens: Sequence[str]) -> Example | None:
 def _new_merges(model: Model, tokens: Sequence[str], in_place: bool) -> list[tuple[int, Pair]]:
     """For each token that one more merge would build: that merge, and the position in the list that it belongs at."""
     made = [model.ids.get(model.join(*pair), -1) for pair in model.merges]
-    ids_follow_ranks = in_place and all(a <= b for a, b in pairwise(made))
+    # A few ids may be out of line through another fault.
+    ids_follow_ranks = in_place and sum(a > b for a, b in pairwise(made)) <= len(made) * _OUT_OF_LINE
+    by_id = sorted(zip(made, count(), strict=False))
     first_use = {part: rank for rank, pair in reversed(list(enumerate(model.merges))) for part in pair}
     # Ranks are spread out, to leave room for the new merges between them.
     room = len(tokens) + 1
     ranks = {pair: rank * room + len(tokens) for rank, pair in enumerate(model.merges)}
     new = []
     for number, token in enumerate(sorted(tokens, key=model.ids.__getitem__ if ids_follow_ranks else len)):
-        guess = bisect(made, model.ids[token]) if ids_follow_ranks else first_use.get(token, len(made))
+        guess = first_use.get(token, len(made))
+        if ids_follow_ranks:
+            below = bisect(by_id, (model.ids[token], len(made)))
+            guess = by_id[below - 1][1] + 1 if below else 0
         for position in [guess] * in_place + [len(made)]:
             limit = position * room + number
 

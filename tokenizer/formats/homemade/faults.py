@@ -122,7 +122,7 @@ def _without_lost_bytes(reading: Reading, content: Content, notes: list[Note]) -
     message = (
         f"Bytes that are not whole characters were {how}, in {counted(len(damaged), 'merge')}. "
         f"{len(damaged) - lost:,} were recovered from the ids and the tokens built on them; "
-        f"{rest if lost or unknown else 'none is lost'}."
+        f"{rest if lost or unknown else 'that is all of them'}."
     )
     positions = [reading.rows.rows[rank].position for rank in damaged]
     kind: NoteKind = "missing" if lost else "recovered"
