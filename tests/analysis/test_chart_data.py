@@ -71,9 +71,9 @@ def test_a_bar_lists_as_many_tokens_as_it_counts(gpt2_charts):
 def test_the_number_grid_agrees_with_encoding_each_number(gpt2_charts, hub_file):
     encode = described(hub_file(GPT2)).tokenizer.encode
     states = {
-        (True, True): "with or without a space",
-        (True, False): "only without a space",
-        (False, True): "only with a space before",
+        (True, True): "with or without ␣",
+        (True, False): "only without ␣",
+        (False, True): "only with ␣",
         (False, False): "not one token",
     }
     expected = [states[len(encode(f"{n}")) == 1, len(encode(f" {n}")) == 1] for n in range(1_000)]

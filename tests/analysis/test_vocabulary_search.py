@@ -64,7 +64,7 @@ def test_filters_combine(hub_file):
     tokens = described(hub_file(GPT2)).tokens
     rows = filtered(tokens, Filters(["word start"], ["Latin"], bytes=(3, 4), rank=(None, 10)))
     assert list(rows["spelling"]) == ["Ġthe"]
-    assert ordered(tokens, "Longest first")["bytes"].iloc[0] == 128
+    assert ordered(tokens, "bytes", rising=False)["bytes"].iloc[0] == 128
 
 
 def test_merges_are_searched_even_if_the_vocabulary_lacks_their_result():

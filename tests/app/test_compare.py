@@ -39,7 +39,17 @@ def test_one_moved_merge_is_one_change(cli, edited):
     moved = edited(lambda document: document["model"]["merges"].append(document["model"]["merges"].pop(1)))
     [change] = cli("compare", SAMPLE, moved, "--json").json["changes"]
     assert (change["kind"], change["count"], change["where"]) == ("merges-reordered", 1, ["/model/merges/999"])
-    assert "Step 2" in reasons(SAMPLE, moved, " the")[0]
+    assert "part at step 2" in reasons(SAMPLE, moved, " the")[0]
+
+
+def test_one_changed_id_is_marked_but_not_a_whole_renumbering(edited):
+    def renumber(document, tokens):
+        document["model"]["vocab"].update({token: document["model"]["vocab"][token] + 5000 for token in tokens})
+
+    the = tokenizer.load(SAMPLE).encode(" the")[0]
+    one = edited(lambda document: renumber(document, ["Ġthe"]))
+    assert reasons(SAMPLE, one, " the a of") == [f"Cut alike, but with other ids: {the} in A and {the + 5000} in B."]
+    assert reasons(SAMPLE, edited(lambda document: renumber(document, document["model"]["vocab"])), " the a of") == []
 
 
 def test_roberta_is_gpt2_under_other_ids(cli, hub_file):

@@ -55,7 +55,7 @@ def test_a_file_that_left_the_cache_is_asked_for_again_and_the_text_stays(monkey
     app = visit(tokenizer=link_to(), text="my own words")
     monkeypatch.setattr(store, "tokenizers", store.Cache(10))
     assert "Upload the file again" in said(app.run())
-    assert json.loads(app.get("bidi_component")[0].proto.json)["view"]["text"] == "my own words"
+    assert json.loads(app.get("bidi_component")[-1].proto.json)["view"]["text"] == "my own words"
 
 
 @pytest.mark.parametrize("link", ["file:{}", "hub:{}", "sample:{}", "{}"])

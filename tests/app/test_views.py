@@ -129,5 +129,5 @@ def test_what_the_tour_says_is_true_of_the_sample():
     word = views["Not longest match"].text.replace(" ", "Ġ")
     assert max((token for token in ENGLISH.spec.model.ids if word.startswith(token)), key=len) == "Ġcar"
     assert tokens(views["Not longest match"].text)[0] == "Ġc"
-    english, *others = (len(tokens(line)) for line in views["Languages"].text.splitlines())
-    assert min(others) >= 3 * english
+    counts = (len(tokens(line)) for line in views["Languages"].text.splitlines())
+    assert "is {} tokens, but {} in Russian and {} in Chinese".format(*counts) in tour.STOPS[-1].sentences

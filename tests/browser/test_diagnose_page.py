@@ -1,4 +1,5 @@
 import json
+import re
 
 from driving import expect_ids, go_to, load, text_box, upload
 from playwright.sync_api import expect
@@ -29,7 +30,7 @@ def test_from_a_faulty_file_to_a_repaired_download(visit, shared):
     open_tab(page, "Repair")
     expect(page.locator(".st-key-fix_1")).to_contain_text("decodes to “Hello␣World”")
     page.get_by_role("button", name="Apply 2 fixes").click()
-    expect(page.locator(".st-key-health")).to_contain_text("Healthy")
+    expect(page.locator(".st-key-health")).to_contain_text("No faults")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the repaired file").click()
     library = Tokenizer.from_file(str(download.value.path()))
@@ -65,7 +66,7 @@ def test_an_unsafe_fix_is_opt_in_and_a_token_is_never_markdown(visit):
     expect(page.get_by_role("button", name="Apply 0 fixes")).to_be_disabled()
     page.locator(".st-key-fix_0").get_by_test_id("stCheckbox").locator("label").click()
     page.get_by_role("button", name="Apply 1 fix").click()
-    expect(page.locator(".st-key-health")).to_contain_text("Healthy")
+    expect(page.locator(".st-key-health")).to_contain_text("No faults")
 
 
 def test_a_corpus_shows_its_troubled_lines(visit, shared):
@@ -75,7 +76,7 @@ def test_a_corpus_shows_its_troubled_lines(visit, shared):
     page.get_by_test_id("stMain").get_by_text("Paste", exact=True).click()
     text_box(page).fill("the teacher\nHello World")
     text_box(page).press("Control+Enter")
-    expect(page.get_by_text("1 of 2 lines do not come back")).to_be_visible()
+    expect(page.get_by_text("1 of 2 lines with text do not come back")).to_be_visible()
     expect(page.get_by_text("Loses characters (model): 1")).to_be_visible()
 
 
@@ -85,3 +86,30 @@ def test_the_badge_of_a_large_tokenizer_arrives_on_another_page(visit, shared):
     expect(page.locator(".st-key-health")).to_contain_text("1 error")
     go_to(page, "Diagnose")
     expect(page.locator(".st-key-finding_0")).to_contain_text("U+00A0")
+
+
+def test_the_visitors_text_outlasts_an_example_and_a_reload_and_the_file_outlasts_back(visit, shared):
+    page = visit("/")
+    text_box(page).fill("my own words")
+    expect(page.locator(".counts")).to_contain_text("12 characters")
+    go_to(page, "Diagnose")
+    load(page, shared / "pasted" / "babyllama.txt")
+    expect(page).to_have_url(re.compile("(?=.*text=my)(?=.*tokenizer=file)"))
+    page.go_back()
+    expect(page).to_have_url(re.compile("tokenizer=file"))
+    go_to(page, "Diagnose")
+    expect(page).to_have_url(re.compile("diagnose(?=.*text=my)(?=.*tokenizer=file)"))
+    page.reload()
+    page.get_by_role("button", name="Step through it").first.click()
+    expect(text_box(page)).not_to_have_value("my own words")
+    page.get_by_role("button", name="Your earlier text").click()
+    expect(text_box(page)).to_have_value("my own words")
+
+
+def test_what_is_left_of_a_cut_off_file_gets_no_new_tokens_and_compares_with_its_original(visit, shared):
+    page = visit("/diagnose?diagnose_tab=Repair")
+    load(page, shared / "pasted" / "cut-off.txt")
+    page.get_by_role("button", name="Apply 1 fix").click()
+    expect(page.get_by_text("Part of the original is lost")).to_be_visible()
+    go_to(page, "Compare")
+    expect(page.locator(".te-facts")).to_have_text("Acut-off.txt (repaired)Bcut-off.txt")

@@ -20,8 +20,7 @@ def test_a_click_on_a_bar_lists_its_tokens_and_leads_to_a_card(visit, shared):
     kinds = chart(page, "What kinds of token are there?")
     kinds.locator("path[aria-label*='Kind: special']").last.click()
     expect(kinds).to_contain_text("4 tokens selected")
-    expect(kinds.get_by_test_id("stDataFrame")).to_contain_text("<|endoftext|>")
-    kinds.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 50})
+    kinds.get_by_role("row", name="<|endoftext|>").click()
     expect(page.locator(".st-key-card")).to_contain_text("special")
 
 
@@ -39,6 +38,16 @@ def test_brushing_ranks_lists_tokens_and_a_chart_saves_as_a_picture(visit):
     with page.expect_download() as download:
         lengths.get_by_role("button", name="PNG").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_charts_toolbar_shows_to_the_keyboard_and_offers_no_unsafe_csv(visit):
+    kinds = visit("/stats").locator("[class*=st-key-chart_]").first
+    kinds.get_by_role("button", name="Show data").focus()
+    expect(kinds.get_by_test_id("stElementToolbar")).to_have_css("opacity", "1")
+    kinds.page.keyboard.press("Enter")
+    unsafe = kinds.locator("[aria-label^='Download as CSV']")
+    expect(unsafe).to_have_count(1)
+    expect(unsafe).to_be_hidden()
 
 
 def test_a_pasted_corpus_is_measured(visit, shared):
@@ -76,7 +85,7 @@ def test_an_uploaded_corpus_serves_every_page_and_streamlit_keeps_no_upload(visi
         expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
         go_to(page, "Diagnose")
         page.get_by_role("tab", name="Your corpus").click()
-        expect(page.get_by_text("All 3 lines decode back")).to_be_visible()
+        expect(page.get_by_text("All 3 lines with text decode back")).to_be_visible()
         memory = page.request.get(f"{server}/_stcore/metrics").text()
         assert "cache_memory_bytes" in memory
         assert "UploadedFileManager" not in memory

@@ -5,6 +5,9 @@ import re
 from driving import load
 from playwright.sync_api import expect
 
+import tokenizer
+from tokenizer import samples
+
 
 def write_tokenizer(folder, tokens, merges):
     path = folder / "mine.json"
@@ -26,9 +29,7 @@ def test_a_search_leads_to_a_card_that_the_address_names(visit, shared):
     page = visit("/vocabulary")
     load(page, shared / "pasted" / "babyllama.txt")
     search(page, " carefully", 1)
-    table = page.get_by_test_id("stDataFrame").first
-    expect(table).to_contain_text("␣carefully")
-    table.click(position={"x": 100, "y": 50})
+    page.get_by_role("row", name="␣carefully").click()
     expect(page).to_have_url(re.compile("token=114"))
     expect(card(page)).to_contain_text("Ġcarefully")
     expect(card(page).locator("svg.tree .name")).to_have_count(2 * len(" carefully") - 1)
@@ -71,7 +72,18 @@ def test_a_file_that_cannot_run_can_be_browsed_and_asked_why(visit, tmp_path):
 
 def test_merges_are_paged(visit):
     page = visit("/vocabulary?list=Merges")
-    first_rank = page.get_by_test_id("stDataFrame").first.locator("td").first
+    first_rank = page.get_by_role("table", name="Merges").locator("td").first
     expect(first_rank).to_have_text("0")
     page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
     expect(first_rank).to_have_text("100")
+
+
+def test_a_heading_sorts_every_page(visit):
+    page = visit("/vocabulary")
+    first_id, heading = page.locator("td").first, page.get_by_role("button", name="Id", exact=False).last
+    heading.click()
+    expect(heading).to_have_text("Id ↑")
+    heading.click()
+    expect(first_id).to_have_text(str(max(tokenizer.load(samples.tokenizer_path("english")).spec.spellings)))
+    heading.click()
+    expect(first_id).to_have_text("0")

@@ -153,7 +153,8 @@ def _added_tokens(a: Spec, b: Spec) -> Iterator[Change]:
     )
     for key in ("id", *ADDED_FLAGS):
         changed = [t for t in second if t in first and getattr(first[t][1], key) != getattr(second[t][1], key)]
-        yield from _listed("added-token-changed", "added token", f"with another {key}", changed, facts(b, second, key))
+        what = "with another id" if key == "id" else f"with another value of {key}"
+        yield from _listed("added-token-changed", "added token", what, changed, facts(b, second, key))
 
 
 class _Side:
@@ -236,6 +237,7 @@ def _merges(a: _Side, b: _Side) -> Iterator[Change]:
     )
     common = sorted((key for key in b.merges if key in a.merges), key=b.merges.__getitem__)
     moved = [common[at] for at in _out_of_order([a.merges[key] for key in common])]
+    moved.sort(key=lambda key: -abs(a.merges[key] - b.merges[key]))  # the furthest moved are the clearest examples
     yield from _listed(
         "merges-reordered", "merge", "in another order", moved, lambda key: b.merge_facts(key, f"{a.merges[key]:,} → ")
     )

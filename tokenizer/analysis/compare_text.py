@@ -118,7 +118,7 @@ def why_different(column: Column, a: Side, b: Side) -> str:
             return f"{stage}, at {subject}: A {verb} {in_a}; B {verb} {in_b}."
     for number, steps in enumerate(zip_longest(_steps(a, span), _steps(b, span), fillvalue=("stops", "")), 1):
         if steps[0][0] != steps[1][0]:
-            return f"Step {number} in the word at {subject}: A {''.join(steps[0])}; B {''.join(steps[1])}."
+            return f"At {subject}, they part at step {number}: A {''.join(steps[0])}; B {''.join(steps[1])}."
     return f"At {subject} the steps are the same, but the ids differ."
 
 
@@ -197,6 +197,7 @@ def describe_corpus(result: CorpusComparison) -> str:
         return f"{lines:,} ({lines / max(result.lines, 1):.1%})"
 
     return (
+        "Each line is encoded by itself, without its line break and with any inserted tokens. "
         f"A makes {counted(result.tokens[0], 'token')} and B {result.tokens[1]:,}. Of {counted(result.lines, 'line')}, "
         f"{share(result.other_cuts)} are cut differently and {share(result.other_ids)} get other ids."
     )

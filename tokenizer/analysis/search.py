@@ -19,8 +19,6 @@ from tokenizer.errors import InputError, brief
 Mode = Literal["Text", "Regex", "Id"]
 Bounds = tuple[int | None, int | None]
 
-# Each order's column, and whether it rises. The first leaves the rows as the search found them.
-ORDERS = {"Best match, then id": None, "Longest first": ("bytes", False), "Lowest rank first": ("rank", True)}
 
 _SHORT, _MOST_WAYS, _SECONDS_A_TOKEN = 100, 80_000, 0.2
 _REPEAT = regex.compile(r"[*+{]|(?<!(?<!\\)\()\?")  # a ? that opens a group is none
@@ -50,10 +48,8 @@ def filtered(rows: pd.DataFrame, filters: Filters) -> pd.DataFrame:
     return rows
 
 
-def ordered(rows: pd.DataFrame, order: str) -> pd.DataFrame:
-    if (by := ORDERS[order]) is None:
-        return rows
-    return rows.sort_values(by[0], ascending=by[1], kind="stable")
+def ordered(rows: pd.DataFrame, column: str, rising: bool) -> pd.DataFrame:
+    return rows.sort_values(column, ascending=rising, kind="stable")
 
 
 def search(rows: pd.DataFrame, query: str, mode: Mode, conventions: Conventions) -> pd.DataFrame:

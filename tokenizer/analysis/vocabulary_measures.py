@@ -13,7 +13,7 @@ _MOST_LENGTHS, _MOST_SCRIPTS = 24, 9
 _NUMBER = re.compile(" ?(0|[1-9][0-9]{0,2})")
 
 BYTE_STATES = ("has a token", "no token", "no token, and never in UTF-8")
-NUMBER_FORMS = ("with or without a space", "only with a space before", "only without a space", "not one token")
+NUMBER_FORMS = ("with or without ␣", "only with ␣", "only without ␣", "not one token")
 
 
 def histogram(members: pd.DataFrame, column: str, conventions: Conventions) -> Breakdown:

@@ -36,7 +36,7 @@ KIND_COLOURS: Mapping[str, str] = {
 }
 CLICKED, BRUSHED = "clicked", "brushed"
 HEIGHT = 370
-LEGEND = alt.Legend(orient="bottom", title=None, columns=3, symbolType="square", symbolOpacity=1, labelLimit=220)
+LEGEND = alt.Legend(orient="bottom", title=None, columns=2, symbolType="square", symbolOpacity=1, labelLimit=220)
 EXAMPLES = alt.Tooltip("examples:N", title="Examples")
 
 
@@ -57,7 +57,7 @@ def finished(
         title=alt.Title(question, anchor="start", frame="bounds", fontSize=15),
         height=height,
     )
-    whole = whole.configure_axis(titlePadding=8, labelPadding=4).configure_legend(offset=8, padding=0)
+    whole = whole.configure_axis(titlePadding=8, labelPadding=4, labelFontSize=13).configure_legend(offset=8, padding=0)
     rows = found.rows.astype({name: str for name, type_ in found.rows.dtypes.items() if type_ == "category"})
     return Chart(question, reading, whole.to_dict(validate=False) | {"datasets": {"rows": rows}}, found, brushes)
 

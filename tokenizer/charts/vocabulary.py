@@ -24,7 +24,7 @@ def _length(unit: str, remark: str, tokens: pd.DataFrame, conventions: Conventio
     if lengths.min() == lengths.max():
         return Chart(question, f"All {len(lengths):,} have a length of {lengths.min()}. {remark}")
     found = measures.histogram(plain, unit, conventions)
-    reading = f"The mean is {lengths.mean():.1f}, counting a leading space. {remark}"
+    reading = f"The mean is {lengths.mean():.1f}{', counting a leading space' * conventions.marks_spaces}. {remark}"
     return finished(question, reading, drawing.columns(found, f"Length in {unit}", "Tokens"), found)
 
 
@@ -33,7 +33,7 @@ def _kinds(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
     colour = drawing.colours("name", drawing.KIND_COLOURS, found.rows, legend=None)
     return finished(
         "What kinds of token are there?",
-        "Each token has one kind. Point at a bar for what the kind means.",
+        "Each token has one kind. A bar's tooltip says what the kind means.",
         drawing.bars(found, "Tokens", "Kind", colour, [alt.Tooltip("meaning:N", title="Meaning")]),
         found,
     )
@@ -105,7 +105,7 @@ def _numbers(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
         .encode(
             x=alt.X(
                 "column:O",
-                title="Plus",
+                title="Add to the start of the row",
                 axis=alt.Axis(labelAngle=0, values=list(range(0, 50, 5))),
                 scale=alt.Scale(paddingInner=0.15),
             ),
@@ -115,16 +115,15 @@ def _numbers(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
                 axis=alt.Axis(values=list(range(0, 1_000, 100))),
                 scale=alt.Scale(paddingInner=0.1),
             ),
-            color=drawing.colours("state", fills, found.rows, drawing.LEGEND.to_dict() | {"columns": 2}),
+            color=drawing.colours("state", fills, found.rows),
             opacity=drawing.dimmed_unless(chosen),
             tooltip=[alt.Tooltip("number:Q", title="Number"), alt.Tooltip("state:N", title="One token"), EXAMPLES],
         )
         .add_params(chosen)
     )
-    reading = f"A cell is a number, fifty to a row. {whole:,} of the 1,000 can be one token; the rest are cut up."
-    return finished(
-        question, reading if whole < 1_000 else reading.partition(";")[0] + ".", drawn, found, height=_GRID_HEIGHT
-    )
+    reading = f"A cell is a number, fifty to a row. {whole:,} of the 1,000 can be one token."
+    reading += " ␣ is a space before it." * (not conventions.prefix and not conventions.end_marker)
+    return finished(question, reading, drawn, found, height=_GRID_HEIGHT)
 
 
 VOCABULARY_CHARTS: Sequence[Callable[[pd.DataFrame, Conventions], Chart]] = (

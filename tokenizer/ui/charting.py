@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from tokenizer.analysis.breakdown import Breakdown
-from tokenizer.charts.drawing import BRUSHED, CLICKED, Chart
+from tokenizer.charts.drawing import BRUSHED, CLICKED, INK, Chart
 from tokenizer.engine.conventions import Conventions
 from tokenizer.errors import counted
 from tokenizer.ui import plain, store
@@ -16,8 +16,12 @@ from tokenizer.ui.inputs import csv_download
 from tokenizer.ui.vocabulary_list import token_list
 
 HOW_TO_USE = "Click a bar or a cell to list its tokens. A chart's toolbar saves it as a picture."
-# A chart's own table view offers a CSV that is not safe in a spreadsheet.
-_STYLES = "<style>[class*=st-key-chart_] [aria-label='Download as CSV'] { display: none; }</style>"
+# A chart's own table view offers a CSV that is not safe in a spreadsheet, and the theme's grey is faint on a projector.
+_STYLES = f"""<style>
+[class*=st-key-chart_] [aria-label^='Download as CSV'] {{ display: none; }}
+[class*=st-key-chart_] [data-testid=stElementToolbar]:focus-within {{ top: -2.65rem; opacity: 1; }}
+[class*=st-key-chart_] :is(.role-axis text, .role-legend text, text[fill='{INK}']) {{ fill: currentcolor; }}
+</style>"""
 # The browser paints nothing until all the charts that it holds are ready, so the row in view is sent ahead.
 _HEAD_START_SECONDS = 0.3
 _ONLY_FOR_DRAWING = [
@@ -84,7 +88,7 @@ def _draw(chart: Chart, found: Breakdown, key: str, conventions: Conventions) ->
         if chosen.empty:
             plain.text("No token is behind this.", small=True)
             return
-        noun, hint = ("token", "Click one for its card.") if "id" in chosen else ("distinct word", "")
+        noun, hint = ("token", "Choose one for its card.") if "id" in chosen else ("distinct word", "")
         plain.text(hint, f"{counted(len(chosen), noun)} selected.", small=True)
         token_list(chosen, conventions, f"{key}_list", open_card)
 

@@ -37,8 +37,7 @@ def choose_other(a: Loaded) -> Loaded:
     if chosen:
         st.session_state.other = chosen
         st.rerun()
-    view = session.view()
-    components.address(other=link, text=view.text, input=view.input)
+    components.address("other", other=link)
     return b
 
 
@@ -81,9 +80,9 @@ def on_text(a: Loaded, b: Loaded) -> None:
     counts = [counted(sum(len(column[side]) for column in columns), "token") for side in "ab"]
     same_ids = all([chip["id"] for chip in column["a"]] == [chip["id"] for chip in column["b"]] for column in columns)
     if all(column["same"] for column in columns):
-        outcome = "They cut this text alike, " + ("with the same ids." if same_ids else "but the ids differ.")
+        outcome = "They cut this text alike, " + ("with the same ids." if same_ids else "but most ids differ.")
     else:
-        outcome = "A box marks where they cut differently: point at it to see why."
+        outcome = "A box marks where they differ: choose it to see why."
     window = f" Only the first {CHARACTERS_SHOWN:,} characters are shown." * (len(content) > CHARACTERS_SHOWN)
     plain.text(outcome + window, f"A, above: {counts[0]}. B, below: {counts[1]}.")
     components.figure("aligned", columns=columns)

@@ -36,8 +36,11 @@ def _component(name: str) -> Any:
 
 explore = _component("explore")
 train = _component("train")
+table = _component("table")
 _figure = _component("figure")
 _address = _component("address")
+_attention = _component("attention")
+_shell = _component("shell")
 
 
 def figure(key: str, **data: Any) -> None:
@@ -45,9 +48,18 @@ def figure(key: str, **data: Any) -> None:
     _figure(key=key, data=data)
 
 
-def address(**values: str) -> None:
+def address(key: str, **values: str | None) -> None:
     """Put these in the address bar. Unlike `st.query_params`, this adds no entry to the browser's history."""
-    _address(key="address_bar", data=values, height=0)
+    _address(key=f"unseen_address_{key}", data=values)
+
+
+def attention(container: str, showing: str, focus: bool = False) -> None:
+    """Bring the container with this key into view whenever what it is `showing` changes."""
+    _attention(key=f"unseen_{container}", data={"container": container, "showing": showing, "focus": focus})
+
+
+def shell() -> None:
+    _shell(key="unseen_shell")
 
 
 def offline_page(data: Mapping[str, Any]) -> str:

@@ -22,6 +22,7 @@ def explorer(link: str | None = None, key: str = "explorer", opening: Mapping[st
     slot = f"{key}_view" if link else "view"
     view: View = st.session_state[slot]
     result = explore(loaded.tokenizer, view)
+    offered = loaded.memo("examples", lambda: examples(loaded.spec))
 
     def take_view() -> None:
         courtesy.someone_typed()
@@ -35,7 +36,7 @@ def explorer(link: str | None = None, key: str = "explorer", opening: Mapping[st
             "visit": st.session_state.visit,
             "signature": store.digest(loaded.key, repr(view)),
             "mergeCount": loaded.tokenizer.merge_count,
-            "examples": [] if link else loaded.memo("examples", lambda: examples(loaded.spec)),
+            "examples": [] if link else [*offered, *session.earlier_texts()],
             "view": asdict(view),
             "opening": opening or {},
             "presenting": session.presenting(),

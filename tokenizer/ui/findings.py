@@ -15,15 +15,14 @@ from tokenizer.errors import InputError
 from tokenizer.showing import opening, printable
 from tokenizer.ui import components, health, plain, session, store
 from tokenizer.ui.store import Loaded
-from tokenizer.views.explore import View
 from tokenizer.views.strip import strip
 
 _TOKENS_SHOWN = 40
 _MEANINGS = {
     "error": "An error means that a library refuses the file, or that text or ids come out wrong.",
     "warning": "No errors. A warning is something that is probably unintended.",
-    "note": "No errors or warnings. A note explains something that is normal.",
-    None: f"All {len(RULES)} rules passed.",
+    "note": "No faults. A note explains something that is normal.",
+    None: f"All {len(RULES)} checks passed.",
 }
 
 
@@ -54,7 +53,7 @@ def _card(loaded: Loaded, finding: Finding, number: int) -> None:
     with in_file, st.container(gap="xsmall"):
         plain.text(finding.place, "Where:", small=True)
         if finding.excerpt:
-            st.code(finding.excerpt.text, language=None)
+            st.code(finding.excerpt.text, language=None, wrap_lines=True)
     if example := finding.example:
         with on_input, st.container(gap="xsmall"):
             plain.text(opening(example.text), "Input:", small=True)
@@ -91,9 +90,4 @@ def _open_in_stepper(loaded: Loaded, example: Example) -> None:
     if loaded.tokenizer is None:
         spec = replace(example.tokenizer.spec, name=f"{loaded.spec.name} (a copy patched to run)")
         session.use(session.link_of(store.open_spec(store.digest(loaded.key, "patched", example.caveat), spec)))
-    step_through(example.text)
-
-
-def step_through(text: str) -> None:
-    session.set_view(View(text=text))
-    st.switch_page("pages/explore.py")
+    session.explore(example.text)

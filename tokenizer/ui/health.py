@@ -72,7 +72,7 @@ def _badge(job: _Job) -> None:
         st.page_link("pages/diagnose.py", label="The checks could not finish", icon=ICONS["warning"])
     else:
         result = job.result.result()
-        label = result.summary if result.worst != "note" else f"Healthy, {result.summary}"
+        label = result.summary if result.worst != "note" else f"No faults, {result.summary}"
         st.page_link("pages/diagnose.py", label=f":{_COLOURS[result.worst]}[**{label}**]", icon=ICONS[result.worst])
 
 

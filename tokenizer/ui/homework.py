@@ -15,7 +15,7 @@ from tokenizer.training.corpus import count_words, read_corpus
 from tokenizer.training.grading import grade_all
 from tokenizer.training.recipes import Recipe
 from tokenizer.training.submissions import students_in
-from tokenizer.training.worksheet import worksheet
+from tokenizer.training.worksheet import MERGES, worksheet
 from tokenizer.ui import inputs, plain, store, training_setup, uploads
 
 _VERDICTS = {"same": "✓ same", "tie": "≈ tie", "wrong": "✗ wrong", "unreadable": "? unreadable"}
@@ -39,7 +39,7 @@ def worksheets() -> None:
                 icon=":material/download:",
                 on_click="ignore",
             )
-    st.caption("Each opens in a browser and prints on one page. This is the first worksheet:")
+    st.caption(f"A sheet follows the recipe, with its own words and {MERGES} merges. It prints on one page.")
     st.iframe(
         worksheet(recipe, seed, with_answers=False).replace("<style>", "<style>html { background: white; }"), height=560
     )
@@ -57,7 +57,11 @@ def _sheets(recipe: Recipe, seeds: range, with_answers: bool, name: str) -> byte
 
 def grading() -> None:
     files = _handed_in()
-    merges = training_setup.merges() if st.checkbox("A list must have just the number of merges set above") else None
+    merges = (
+        training_setup.merges()
+        if st.checkbox("Count a list as wrong unless it has the number of merges set above")
+        else None
+    )
     if not files:
         return
     text, read_as = training_setup.corpus()

@@ -8,7 +8,7 @@ import streamlit as st
 
 from tokenizer.diagnostics.diagnosis import Diagnosis
 from tokenizer.diagnostics.findings import Finding, Fix, quoted
-from tokenizer.diagnostics.repair import choosing, fixed
+from tokenizer.diagnostics.repair import choosing, fixed, lost_for_good
 from tokenizer.diagnostics.subject import Example, Subject
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError, counted
@@ -28,6 +28,7 @@ class _Applied(NamedTuple):
     original: str
     fixes: Sequence[str]
     cautions: Sequence[str]
+    is_final: bool = False
 
 
 def _applied() -> _Applied | None:
@@ -40,16 +41,23 @@ def result(loaded: Loaded) -> None:
     if not (applied := _applied()):
         return
     lead = f"Applied {counted(len(applied.fixes), 'fix', 'fixes')}, and diagnosed the result."
-    plain.notice("good", " ".join(applied.fixes), lead)
+    with st.container(key="repaired", gap="xsmall"):
+        plain.notice("good", "", lead)
+        for fix in applied.fixes:
+            plain.text(fix, "✓ Done:", small=True)
+    components.attention("repaired", applied.link, focus=True)
     for caution in applied.cautions:
         plain.notice("warning", caution, "Keep in mind:")
     with st.container(horizontal=True):
-        sidebar.download(loaded.spec, "Download the repaired file", "repaired", "tokenizer.repaired.json")
+        sidebar.download(loaded.spec, "Download the repaired file", "repaired_file", "tokenizer.repaired.json")
         st.button("Back to the original", icon=":material/undo:", on_click=session.use, args=[applied.original])
 
 
 def draw(loaded: Loaded, diagnosis: Diagnosis) -> None:
     fixable = [(number, finding, finding.fix) for number, finding in enumerate(diagnosis.findings) if finding.fix]
+    if (applied := _applied()) and applied.is_final:
+        st.write("Part of the original is lost, so no more is repaired: new tokens would take the ids of lost ones.")
+        return
     if not fixable:
         st.write("There is nothing that can be fixed automatically.")
     else:
@@ -108,8 +116,9 @@ def _apply(loaded: Loaded, diagnosis: Diagnosis, chosen: Sequence[Finding]) -> N
     fixes = [finding.fix.summary for finding in chosen if finding.fix]
     cautions = [*(finding.message for finding in diagnosis.findings if finding.lasting), *inexact(spec)]
     st.session_state.repair_applied = _Applied(
-        link, earlier.original, [*earlier.fixes, *fixes], [*earlier.cautions, *cautions]
+        link, earlier.original, [*earlier.fixes, *fixes], [*earlier.cautions, *cautions], lost_for_good(diagnosis)
     )
+    st.session_state.other = earlier.original  # so that Compare shows what the repair changed
     session.use(link)
 
 

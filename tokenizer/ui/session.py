@@ -10,11 +10,12 @@ from typing import Any
 import streamlit as st
 
 from tokenizer import samples
+from tokenizer.analysis.examples import Example
 from tokenizer.errors import LoadError
 from tokenizer.formats import hub
 from tokenizer.formats.files import File
 from tokenizer.progress import Progress, silent
-from tokenizer.ui import served, store
+from tokenizer.ui import components, served, store
 from tokenizer.ui.store import Cache, Loaded
 from tokenizer.views.explore import View
 
@@ -74,13 +75,20 @@ def start() -> None:
         )
 
 
-def keep_in_address() -> None:
-    """Through a hidden widget, as only a widget's parameter survives a page switch without an extra history entry.
+def keep_in_address(page: str) -> None:
+    """So that a reload of any page keeps the tokenizer and the text. Explore keeps its text there itself.
+
+    The link also goes through a hidden widget, as only a widget's parameter survives a page switch unbroken.
 
     Its value is never read back: a slow browser may still report the tokenizer before.
     """
-    st.session_state.tokenizer = "" if link() == default_link() else link()
+    st.session_state.tokenizer = named = "" if link() == default_link() else link()
     st.text_input("Tokenizer link", key="tokenizer", bind="query-params")
+    text = {
+        "text": None if view().text == View().text else view().text,
+        "input": None if view().input == "text" else view().input,
+    }
+    components.address(f"of_{page}", tokenizer=named or None, **(text if page else {}))
 
 
 def link() -> str:
@@ -109,6 +117,20 @@ def view() -> View:
 
 def set_view(new: View) -> None:
     st.session_state.view = new
+
+
+def explore(text: str) -> None:
+    """Open a text on the Explore page. What the visitor had typed stays one click away."""
+    current = view()
+    if current.text not in (View().text, st.session_state.get("offered_text")):
+        st.session_state.own_text = Example("Your earlier text", current.text, current.input)
+    st.session_state.offered_text = text
+    set_view(View(text=text))
+    st.switch_page("pages/explore.py")
+
+
+def earlier_texts() -> list[Example]:
+    return [st.session_state.own_text] if "own_text" in st.session_state else []
 
 
 def presenting() -> bool:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 import streamlit as st
 
 from tokenizer.engine.tokenizer import Tokenizer
-from tokenizer.ui import plain, session, sidebar
+from tokenizer.ui import components, plain, session, sidebar
 from tokenizer.ui.store import Loaded
 
 _PAGES = {
@@ -21,7 +21,10 @@ _PAGES = {
 _STYLES = """
 [data-testid=stMainBlockContainer] { padding: 3.6rem 2rem 2rem; }
 @media (max-width: 640px) { [data-testid=stMainBlockContainer] { padding-inline: 1rem; } }
-.st-key-address_binding, div:has(> .st-key-address_binding) { display: none; }
+[class*=st-key-unseen], div:has(> [class*=st-key-unseen_binding]) { display: none; }
+[data-testid=stExpandSidebarButton] { width: auto; white-space: nowrap; }
+[data-testid=stExpandSidebarButton]::after { content: "Tokenizer"; padding-inline: .3rem; }
+@media (max-width: 767px) { [data-testid=stExpandSidebarButton]::after { content: "Pages and tokenizer"; } }
 [data-testid=stSidebarHeader] { height: 2.2rem; margin-bottom: 0; }
 [data-testid=stSidebar] :is(.stButtonGroup, .stButton) button { padding-inline: .5rem; }
 """
@@ -47,8 +50,9 @@ def main() -> None:
     st.html(f"<style>{_STYLES}{plain.STYLES}{_PRESENTING * session.presenting()}</style>")
     # Always one element, so that the page's own do not move when a message comes or goes.
     with st.container():
-        with st.container(key="address_binding"):
-            session.keep_in_address()
+        with st.container(key="unseen_binding"):
+            session.keep_in_address(page.url_path)
+            components.shell()
         with plain.progress_bar() as progress:
             loaded = session.loaded(progress)
         if lost := st.session_state.get("lost"):

@@ -139,9 +139,8 @@ def corpus_tab(loaded: Loaded) -> None:
         _corpus_summary(tokenizer, counts)
     else:
         plain.notice("warning", "This text gives no tokens: it is blank, or all of it is dropped. Try another.")
-    gallery = Gallery(loaded.key + store.digest(text), tokenizer.conventions)
-    gallery.add(charts)
-    gallery.add([loaded.memo("language chart", lambda: corpus.language_chart(tokenizer, tokens))])
+    languages = loaded.memo("language chart", lambda: corpus.language_chart(tokenizer, tokens))
+    Gallery(loaded.key + store.digest(text), tokenizer.conventions).add([*charts[:1], languages, *charts[1:]])
 
 
 def _corpus_summary(tokenizer: Tokenizer, counts: Usage) -> None:

@@ -25,13 +25,15 @@ def token_card(loaded: Loaded) -> None:
     asked = st.query_params.get("token")
     with st.container(border=True, key="card"), plain.errors_shown():
         if asked is None:
-            plain.text("Click a row to see the token's bytes, its merge tree and its relatives.", "No token chosen.")
+            plain.text("Choose a row to see the token's bytes, its merge tree and its relatives.", "No token chosen.")
         elif not (asked.isdecimal() and len(asked) <= 10 and int(asked) in loaded.spec.spellings):
             plain.notice(
-                "warning", f"This tokenizer has no token with the id {brief(asked, 20)}. Click one in the table."
+                "warning", f"This tokenizer has no token with the id {brief(asked, 20)}. Choose one in the table."
             )
         else:
             _card(loaded, int(asked))
+    if asked is not None:
+        components.attention("card", asked)
 
 
 def _card(loaded: Loaded, id_: int) -> None:
@@ -62,7 +64,7 @@ def _facts(loaded: Loaded, row: "pd.Series[Any]") -> list[tuple[str, str]]:
     hexadecimal = _first([f"{byte:02X}" for byte in data[: _MOST_LISTED + 1]], " ")
     return [
         ("Kind", f"{row['kind']}: {KINDS[row['kind']]}"),
-        ("In the file", opening(spelling, 200)),
+        ("Spelling", opening(spelling, 200)),
         ("Bytes", f"{hexadecimal} ({counted(len(data), 'byte')})"),
         ("Code points", _first(card.code_points(row["text"][: _MOST_LISTED + 1]), ", ") or "none"),
         *_origin(loaded, spelling, row["kind"] == "special"),

@@ -35,7 +35,7 @@ STOPS = [
     Stop(
         "Counting pairs",
         "Training counts every pair of neighbours and merges the most frequent into a new token. "
-        "Press → to see each merge change the counts for the next.",
+        "Step forward to see each merge change the counts for the next.",
         None,
     ),
     Stop(
@@ -67,8 +67,8 @@ STOPS = [
     Stop(
         "Languages",
         "This tokenizer learnt its merges from English, so other scripts stay as bytes. "
-        "The same greeting then costs several times as many tokens, and so more money and more context.",
-        View("Good morning\nДоброе утро\n早上好"),
+        "“Thank you” is 4 tokens, but 14 in Russian and 6 in Chinese, which costs money and context.",
+        View("Thank you\nСпасибо\n谢谢"),
         _LAST_STEP,
     ),
 ]

@@ -10,7 +10,6 @@ from tokenizer.training.corpus import count_words, read_corpus
 from tokenizer.training.recipes import Recipe
 from tokenizer.ui import components, plain, session, sharing, sidebar, store
 from tokenizer.views import lesson
-from tokenizer.views.explore import View
 
 _MERGES_KEPT = 300_000  # a recorded lesson weighs about as much as 3,000 merges
 _lessons: store.Cache[tuple[Spec, dict[str, Any], str]] = store.Cache(
@@ -51,6 +50,5 @@ def training(
     with st.container(horizontal=True, vertical_alignment="center", key="clutter_result"):
         if st.button("Explore this tokenizer", type="primary", icon=":material/arrow_forward:"):
             session.use(session.link_of(store.open_spec(key, spec)))
-            session.set_view(View(text=to_try))
-            st.switch_page("pages/explore.py")
+            session.explore(to_try)
         sidebar.download(spec, "Download it as tokenizer.json", "trained")

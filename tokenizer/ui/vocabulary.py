@@ -6,7 +6,7 @@ from typing import cast
 import pandas as pd
 import streamlit as st
 
-from tokenizer.analysis.search import ORDERS, Bounds, Filters, Mode, filtered, ordered, search
+from tokenizer.analysis.search import Bounds, Filters, Mode, filtered, search
 from tokenizer.analysis.tokens import among
 from tokenizer.analysis.why import why_not_one_token
 from tokenizer.errors import counted
@@ -62,16 +62,15 @@ def _tokens(loaded: Loaded) -> None:
         query, mode = _search_box("tokens")
         with st.popover("Filter", icon=":material/filter_list:"):
             narrowed = _narrowed(loaded, tokens)
-            order = st.selectbox("Order", list(ORDERS), key="tokens_order")
     with courtesy.urgent():
-        found = ordered(search(narrowed, query, mode, tables.conventions(loaded)), order)
+        found = search(narrowed, query, mode, tables.conventions(loaded))
     note = ", with a filter on" * (len(narrowed) < len(tokens))
     plain.text(f"{len(found):,} of {counted(len(tokens), 'token')}{note}. {_spelt(loaded, query, mode)}", small=True)
     _results(loaded, found, "tokens")
     st.caption(
-        "␣ is a space, ↵ a line break, and ‹E4› a byte that is not a printable character. "
-        "Spelling is how the file writes the token."
-        + " Rank is its merge's place in the order, from 0."
+        "␣ is a space, ↵ a line break, ‹E2› a byte that is no visible character. "
+        "Spelling is how a tokenizer.json writes the token."
+        + " Rank is its place in the merge order, from 0."
         * bool(len(tables.merges(loaded)))
     )
 
@@ -171,7 +170,7 @@ def _spelt(loaded: Loaded, query: str, mode: Mode) -> str:
     if mode != "Text" or query in loaded.spec.model.ids or conventions.end_marker:
         return ""
     spelling = conventions.spell(query.encode(errors="replace").decode())
-    return f"This file spells your text {visible(spelling[:60])}" if spelling != query else ""
+    return f"Your text is spelt {visible(spelling[:60])}" if spelling != query else ""
 
 
 def _results(loaded: Loaded, found: pd.DataFrame, key: str) -> None:
@@ -179,7 +178,7 @@ def _results(loaded: Loaded, found: pd.DataFrame, key: str) -> None:
         token_list(
             found,
             tables.conventions(loaded),
-            f"{key}_{loaded.key}",
+            f"{key}_list",
             lambda id_: st.session_state.update(row_chosen=id_),
             _VISIBLE_ROWS,
         )

@@ -1,77 +1,88 @@
-"""A paged list of tokens or merges, of which one can be chosen."""
+"""A paged list of tokens or merges, which can be sorted and of which one can be chosen."""
 
 from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
 
+from tokenizer.analysis.search import ordered
 from tokenizer.engine.conventions import Conventions
+from tokenizer.errors import shortened
 from tokenizer.showing import label, visible
-from tokenizer.ui import store
+from tokenizer.ui import components, store
 from tokenizer.ui.inputs import csv_download
 
-_PAGE_ROWS, _ROW_HEIGHT = 100, 30
-# The table's own search and download would see only one page, and its CSV is not safe in a spreadsheet.
-_STYLES = "<style>[class*=st-key-rows_] [data-testid=stElementToolbar] { display: none; }</style>"
+_PAGE_ROWS, _LONGEST_CELL = 100, 200
 _COUNTS = ("uses", "fires", "built", "depth", "place")
+_MERGE_COLUMNS = {"Rank": "rank", "Left": "left", "Right": "right", "Gives": "text", "Id": "id"}
+_TOKEN_COLUMNS = {
+    "Id": "id",
+    "Token": "text",
+    **{name.capitalize(): name for name in (*_COUNTS, "rank", "kind", "script", "bytes", "spelling")},
+}
 
 
-def _readable(rows: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
-    """The columns for people. Rows that are not tokens are that already."""
-    if "spelling" not in rows:
-        return rows
+def _columns(rows: pd.DataFrame) -> dict[str, str]:
+    """Each heading, with the column behind it."""
+    if "spelling" not in rows:  # words
+        return {name.capitalize(): name for name in rows.columns}
+    wanted = _MERGE_COLUMNS if "left" in rows else _TOKEN_COLUMNS
+    return {head: name for head, name in wanted.items() if name in rows and (name != "rank" or rows[name].count())}
 
-    def labels(column: str) -> list[str]:
-        return [label(spelling, conventions) for spelling in rows[column]]
 
-    if "left" in rows:
-        shown = {"Rank": rows["rank"], "Left": labels("left"), "Right": labels("right")}
-        return pd.DataFrame(shown | {"Gives": labels("spelling"), "Id": rows["id"]})
-    return pd.DataFrame(
-        {
-            "Id": rows["id"],
-            "Token": labels("spelling"),
-            **{name.capitalize(): rows[name] for name in _COUNTS if name in rows},
-            "Rank": rows["rank"],
-            "Kind": rows["kind"].astype(object),
-            "Script": rows["script"].astype(object),
-            "Bytes": rows["bytes"],
-            "Spelling": list(map(visible, rows["spelling"])),
-        }
-    )
+def _readable(rows: pd.DataFrame, columns: dict[str, str], conventions: Conventions) -> pd.DataFrame:
+    def cells(name: str) -> list[object]:
+        if name in ("text", "left", "right"):
+            return [label(spelling, conventions) for spelling in rows["spelling" if name == "text" else name]]
+        if name == "spelling":
+            return list(map(visible, rows[name]))
+        return [None if pd.isna(cell) else cell for cell in rows[name].tolist()]
+
+    return pd.DataFrame({head: cells(name) for head, name in columns.items()}, dtype=object)
 
 
 def _for_download(rows: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
-    table = _readable(rows, conventions)
+    table = _readable(rows, _columns(rows), conventions)
     return table.assign(Hex=[data.hex(" ") for data in rows["data"]]) if "data" in rows else table
 
 
 def token_list(
     rows: pd.DataFrame, conventions: Conventions, key: str, on_choice: Callable[[int], None], visible_rows: int = 8
 ) -> None:
-    """Only one page goes to the browser. `on_choice` gets the id of the row that is clicked."""
-    # Other rows make another widget, so that neither the page nor the selection carries over to them.
-    key = f"{key}_{store.digest(str(len(rows)), repr(rows.index[:_PAGE_ROWS].tolist()))}"
-    place, pages = st.container(), -(-len(rows) // _PAGE_ROWS)
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        page = st.pagination(pages, key=f"{key}_page", max_visible_pages=5) if pages > 1 else 1
-        csv_download("CSV", lambda: _for_download(rows, conventions), "tokens.csv", f"{key}_csv")
-    shown = rows.iloc[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
-    table_key, unranked = f"rows_{key}_{page}", "rank" in rows and not rows["rank"].count()
+    """Only one page goes to the browser. `on_choice` gets the id of the row that is chosen."""
+    columns = _columns(rows)
+    sorted_by, order = st.session_state.get(f"{key}_sorting", (None, None))
+    if sorted_by in columns:
+        rows = ordered(rows, columns[sorted_by], rising=order == "ascending")
+
+    def sort() -> None:
+        """Each click on a heading goes on: ascending, descending, as found."""
+        head = st.session_state[key].get("sort")
+        following = "ascending" if head != sorted_by else "descending" if order == "ascending" else None
+        st.session_state[f"{key}_sorting"] = following and head, following
 
     def choose() -> None:
-        for at, _ in st.session_state[table_key].selection.cells:
-            if "id" in shown and pd.notna(id_ := shown["id"].iloc[at]):
-                on_choice(int(id_))
+        if isinstance(id_ := st.session_state[key].get("choice"), int):
+            on_choice(id_)
 
-    st.html(_STYLES)
-    place.dataframe(
-        _readable(shown, conventions).drop(columns=["Rank"] * unranked),
-        height=_ROW_HEIGHT * min(len(shown), visible_rows) + 38,
-        row_height=_ROW_HEIGHT,
-        hide_index=True,
-        placeholder="–",
-        key=table_key,
-        on_select=choose,
-        selection_mode="single-cell",
-    )
+    place, pages = st.container(), -(-len(rows) // _PAGE_ROWS)
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        # Other rows make another widget, so that they start at their first page.
+        of_rows = store.digest(str(len(rows)), repr(rows.index[:_PAGE_ROWS].tolist()))
+        page = st.pagination(pages, key=f"{key}_page_{of_rows}", max_visible_pages=5) if pages > 1 else 1
+        csv_download("CSV", lambda: _for_download(rows, conventions), "tokens.csv", f"{key}_csv")
+    shown = _readable(rows.iloc[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS], columns, conventions)
+    chosen = st.query_params.get("token", "")
+    data = {
+        "label": "Merges" if "left" in rows else "Tokens",
+        "columns": [
+            {"name": head, "numeric": rows[name].dtype.kind in "iuf", "order": order if head == sorted_by else None}
+            for head, name in columns.items()
+        ],
+        "rows": [[shortened(c, _LONGEST_CELL) if isinstance(c, str) else c for c in row] for row in shown.to_numpy()],
+        "ids": shown["Id"].tolist() if "Id" in shown else [None] * len(shown),
+        "chosen": int(chosen[:10]) if chosen.isdecimal() else None,
+        "visibleRows": visible_rows,
+    }
+    with place:
+        components.table(key=key, data=data, on_sort_change=sort, on_choice_change=choose)

@@ -3,29 +3,42 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tokenizer.analysis.compare_text import Side, columns, is_cut_alike, why_different
+from tokenizer.analysis.compare_text import Column, Side, columns, is_cut_alike, why_different
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Token
+from tokenizer.errors import InputError
 from tokenizer.views.strip import token_chip
 
 CHARACTERS_SHOWN = 1_000
 
 
 def aligned(a: Tokenizer, b: Tokenizer, text: str | bytes) -> list[dict[str, Any]]:
-    sides = [Side(tokenizer, tokenizer.trace(text[:CHARACTERS_SHOWN])) for tokenizer in (a, b)]
+    sides = [_side(name, tokenizer, text[:CHARACTERS_SHOWN]) for name, tokenizer in (("A", a), ("B", b))]
     positions = [{id(token): at for at, token in enumerate(side.trace.tokens)} for side in sides]
+    found = columns(sides[0].trace, sides[1].trace)
+    alike = [column for column in found if is_cut_alike(column, *sides)]
+    # Between unrelated vocabularies nearly every id differs, and marks on all would hide the cuts.
+    marks_ids = 2 * sum(map(bool, map(_other_ids, alike))) <= len(alike)
 
     def chips(side: int, tokens: Sequence[Token]) -> list[dict[str, Any]]:
         return [
             token_chip(sides[side].tokenizer, token, positions[side][id(token)]) for token in tokens[:CHARACTERS_SHOWN]
         ]
 
-    return [
-        {
-            "a": chips(0, column.a),
-            "b": chips(1, column.b),
-            "same": (same := is_cut_alike(column, *sides)),
-            "reason": "" if same else why_different(column, *sides),
-        }
-        for column in columns(sides[0].trace, sides[1].trace)
-    ]
+    def drawn(column: Column) -> dict[str, Any]:
+        reason = _other_ids(column) * marks_ids if is_cut_alike(column, *sides) else why_different(column, *sides)
+        return {"a": chips(0, column.a), "b": chips(1, column.b), "same": not reason, "reason": reason}
+
+    return list(map(drawn, found))
+
+
+def _side(name: str, tokenizer: Tokenizer, text: str | bytes) -> Side:
+    try:
+        return Side(tokenizer, tokenizer.trace(text))
+    except InputError as error:
+        raise InputError(f"{name} cannot encode this text. {error}") from error
+
+
+def _other_ids(column: Column) -> str:
+    in_a, in_b = (" ".join(str(token.id) for token in tokens) for tokens in (column.a, column.b))
+    return f"Cut alike, but with other ids: {in_a} in A and {in_b} in B." * (in_a != in_b)

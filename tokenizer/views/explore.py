@@ -71,12 +71,12 @@ def explore(tokenizer: Tokenizer, view: View) -> dict[str, Any]:
 
 def _summary(trace: Trace, from_bytes: bool) -> str:
     size = len(to_bytes(trace.text))
-    own = sum(token.span is not None for token in trace.tokens) + len(trace.truncated)
+    own = sum(token.span is not None for token in trace.tokens)
     parts = [
         counted(len(trace.tokens), "token"),
         counted(size, "byte") if from_bytes else counted(len(trace.text), "character"),
     ]
-    return " · ".join(parts + [f"{size / max(own, 1):.1f} bytes a token"] * bool(own))
+    return " · ".join(parts + [f"{size / max(own, 1):.1f} bytes per token"] * bool(own and not trace.truncated))
 
 
 def _round_trip(trace: Trace, decoded: str) -> dict[str, Any]:

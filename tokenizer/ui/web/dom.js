@@ -58,6 +58,12 @@ export function inReadingOrder(entries) {
   return [...placed, ...neutral];
 }
 
+/** Refill a box without losing the keyboard's place: if the focus was inside, the box itself takes it. */
+export function refill(box, ...children) {
+  if (box.contains(box.getRootNode().activeElement)) box.focus({ preventScroll: true });
+  fill(box, ...children);
+}
+
 /** Scroll a box, and not the page, so that the node inside it shows. */
 export function reveal(box, node) {
   if (!node || box.scrollHeight <= box.clientHeight) return;
@@ -66,10 +72,10 @@ export function reveal(box, node) {
 }
 
 /** Keep the address bar on the current view, so that a reload or a copied address gives it back. */
-export function rememberInAddress(values) {
-  clearTimeout(rememberInAddress.timer);
+export function rememberInAddress(values, owner) {
+  clearTimeout(owner.addressTimer);
   const page = location.pathname;
-  rememberInAddress.timer = setTimeout(() => {
+  owner.addressTimer = setTimeout(() => {
     if (location.pathname !== page) return;
     const url = new URL(location.href);
     for (const [key, value] of Object.entries(values)) {

@@ -16,7 +16,7 @@ export class Editor {
       [form, form, form === "ids" ? "Paste ids to decode them" : `Type the input as ${form}`]), (form) => this.switchTo(form));
     this.element = el("div", {},
       el("div.editor", {}, this.backdrop, this.box),
-      el("div.row.clutter", {}, this.examples, el("span.push", {}, el("span.hint", {}, "input as "), this.forms)));
+      el("div.row.clutter.inputs", {}, this.examples, el("span.push", {}, el("span.hint", {}, "input as "), this.forms)));
   }
 
   /** Only for a deliberate change. Writing the server's echo back would drop keystrokes. */

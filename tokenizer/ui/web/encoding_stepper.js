@@ -1,5 +1,5 @@
 // Replays the steps that the engine recorded for a text. It decides nothing itself.
-import { button, chip, choices, colour, el, fill, inReadingOrder, number, reveal } from "./dom.js";
+import { button, chip, choices, colour, el, fill, inReadingOrder, number, refill, reveal } from "./dom.js";
 import { LEGENDS, sayEnd, sayNext, sayVerdict } from "./sentences.js";
 import { Transport } from "./transport.js";
 import { drawTree } from "./tree.js";
@@ -16,11 +16,11 @@ export class EncodingStepper {
       (scope) => this.narrow(scope === "one" ? this.wordInPlay() : null));
     this.predict = button("Predict", () => this.setPredicting(!this.predicting),
       { "aria-pressed": "false", title: "Hide the next merge and let the class pick it" });
-    this.symbols = el("div.symbols");
+    this.symbols = el("div.symbols", { tabindex: -1 });
     this.sentence = el("p.sentence", { "aria-live": "polite" });
     this.legend = el("p.hint.clutter");
     this.figure = el("div.figure");
-    this.scene = el("div", {}, this.symbols, this.sentence);
+    this.scene = el("div.scene", {}, this.symbols, this.sentence);
     this.element = el("section.stepper", { "aria-label": "Merge stepper", tabindex: -1 },
       el("div.row", {}, this.transport.element, this.scope, this.predict), this.scene, this.legend, this.figure);
   }
@@ -74,7 +74,7 @@ export class EncodingStepper {
     const asking = this.predicting && next?.kind === "merge" && !this.guess;
     const fresh = advanced ? this.steps[step - 1].made : [];
     const candidates = [];
-    fill(this.symbols, inReadingOrder(this.words.map((word) => ({
+    refill(this.symbols, inReadingOrder(this.words.map((word) => ({
       node: this.drawWord(word, state.get(word.index), { next: asking ? null : next, asking, fresh, candidates }),
       direction: word.direction,
     }))));
@@ -101,10 +101,10 @@ export class EncodingStepper {
       const symbol = chip(nodes[id].text, [tinted && colour(nodes[id].token), wins(id) && "winner", fresh.includes(id) && "fresh"].filter(Boolean).join("."));
       if (at === 0 || this.walk.model !== "BPE") return [symbol];
       const guess = { left: ids[at - 1], right: id, rank: ranks[`${ids[at - 1]},${id}`] };
-      const text = guess.rank === undefined ? "·" : String(guess.rank);
+      const text = guess.rank === undefined ? "·" : number(guess.rank);
       if (guess.rank !== undefined) candidates.push(guess.rank);
       if (!asking) return [el(`span.rank.${wins(id) && wins(guess.left) ? "winner" : ""}`, {}, text), symbol];
-      const choose = () => { this.guess = guess; this.draw(); this.element.focus({ preventScroll: true }); };
+      const choose = () => { this.guess = guess; this.draw(); };
       const label = `Merge ${nodes[guess.left].text} and ${nodes[id].text}`;
       return [el("button.rank", { type: "button", onclick: choose, "aria-label": label }, text), symbol];
     });
@@ -127,7 +127,7 @@ export class EncodingStepper {
       rtl: word.direction === "rtl",
     });
     const caption = this.word === null ? `Merge tree of the word ${step ? "last merged" : "merged first"}` : "Merge tree of this word";
-    return [tree, el("p.hint.clutter", {}, caption, ", with each merge’s rank")];
+    return [tree, el("p.hint", {}, caption, ", with each merge’s rank")];
   }
 }
 

@@ -6,8 +6,8 @@ import { describeToken, drawStrip } from "./strip.js";
 import { drawToolbar } from "./toolbar.js";
 
 const HINTS = {
-  text: "Click a token to step through its word. ␣ is a space, ↵ a newline, ‹E2› a byte that is no visible character.",
-  spelling: "As a vocabulary file spells each token. On bytes, Ġ is a space and Ċ a newline; elsewhere ▁ is a space.",
+  text: "Click a token to step through its word. ␣ is a space, ↵ a line break, ‹E2› a byte that is no visible character.",
+  spelling: "As a vocabulary file spells each token. On bytes, Ġ is a space and Ċ a line break; elsewhere ▁ is a space.",
   bytes: "The UTF-8 bytes of each token, in hex.",
   id: "The numbers that the model is given.",
 };
@@ -32,7 +32,7 @@ class Explore {
       (form) => { this.form = form; this.drawTokens(); });
     this.copy = button("Copy ids", () => this.copyIds());
     this.toolbar = drawToolbar(
-      { "this step": () => this.stepper.scene, "token strip": () => this.strip, "merge tree": () => this.stepper.figure },
+      { "this step": () => this.stepper.scene, "token strip": () => this.strip, "merge tree": () => this.stepper.figure.querySelector(".tree") ?? this.stepper.figure },
       (action) => this.act(action));
     this.results = el("div", {},
       el("div.row", {}, this.counts, el("span.push.extra", {}, el("span.hint", {}, "show "), forms), el("span.clutter", {}, this.copy)),
@@ -141,10 +141,18 @@ class Explore {
     const { step, word, predict } = this.place();
     this.strip.classList.toggle("veiled", predict && step < this.stepper.steps.length);
     lastPlace(this.data.signature, this.place());
+    if (this.data.presenting || !this.data.keepsAddress) this.fitTree();
     if (!this.data.keepsAddress) return;
     const { text, input, merges, focus } = this.view;
     const place = { input: input === "text" ? null : input, merges, focus: focus || null, step: step || null, word, predict: predict ? 1 : null };
-    rememberInAddress({ text, ...place, present: this.data.presenting ? 1 : null });
+    rememberInAddress({ text, ...place, present: this.data.presenting ? 1 : null }, this);
+  }
+
+  /** On a projector the tree gets the height that is left. */
+  fitTree() {
+    const scrolled = document.querySelector("[data-testid=stMain]").scrollTop;
+    const top = this.stepper.figure.getBoundingClientRect().top + scrolled;
+    this.element.style.setProperty("--room", `calc(100vh - ${top}px - 0.7em)`);
   }
 
   /** The clipboard API needs HTTPS, which a classroom server seldom has. */

@@ -24,7 +24,7 @@ function traceSvg(source, out, box) {
   const originals = source.querySelectorAll("*");
   copy.querySelectorAll("*").forEach((node, at) => {
     const style = getComputedStyle(originals[at]);
-    const look = { ...paint("fill", style.fill), ...paint("stroke", style.stroke), "stroke-width": style.strokeWidth };
+    const look = { ...paint("fill", style.fill), ...paint("stroke", style.stroke), "stroke-width": style.strokeWidth, "stroke-dasharray": style.strokeDasharray };
     for (const [key, value] of Object.entries({ ...look, ...font(style), "text-anchor": style.textAnchor })) node.setAttribute(key, value);
   });
   copy.removeAttribute("style");
@@ -60,7 +60,8 @@ function trace(node, out, boxes) {
   const border = parseFloat(style.borderTopWidth);
   if (look["fill-opacity"] || border) {
     const dashes = style.borderTopStyle === "solid" ? "none" : "4 3";
-    const { x, y, width, height } = box;
+    const { x, y, width } = box;
+    const height = border && !parseFloat(style.borderBottomWidth) ? 0.1 : box.height; // only a line above
     add(out, "rect", { x, y, width, height, rx: parseFloat(style.borderRadius), ...look, "stroke-width": border, "stroke-dasharray": dashes });
     boxes.push(box);
   }

@@ -40,7 +40,8 @@ export function sayEnd(walk, tokens, words) {
   if (walk.model !== "BPE") return [strong("Done: "), "every word is covered.", result];
   let lack = walk.rule === "joined" ? "no two neighbours join into a token" : "no pair of neighbours has a merge rule";
   if (walk.rule === "in-order") lack = "no later merge in the list applies";
-  if (walk.mergesUsed !== null) lack = `no pair of neighbours is among the first ${plural(walk.mergesUsed, "merge")}`;
+  if (walk.mergesUsed !== null) lack = `none of the first ${plural(walk.mergesUsed, "merge")} applies`;
+  if (walk.mergesUsed === 0) lack = "no merges are in use";
   return [strong("Merging stops: "), lack, words > 1 && walk.cutsWords ? ", and merges never cross words." : ".", result];
 }
 

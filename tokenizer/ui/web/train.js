@@ -22,7 +22,7 @@ class Train {
     const { step, predict } = this.place();
     lastPlace(this.data.signature, this.place());
     const modes = { predict: predict ? 1 : null, present: this.data.presenting ? 1 : null };
-    if (this.data.address) rememberInAddress({ ...this.data.address, step: step || null, ...modes });
+    if (this.data.address) rememberInAddress({ ...this.data.address, step: step || null, ...modes }, this);
   }
 
   update(data) {

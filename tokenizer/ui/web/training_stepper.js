@@ -1,5 +1,5 @@
 // Replays the merges that the trainer recorded: the corpus, the pair counts and the growing vocabulary.
-import { button, chip, colour, el, fill, number, plural, reveal } from "./dom.js";
+import { button, chip, colour, el, fill, number, plural, refill, reveal } from "./dom.js";
 import { Transport } from "./transport.js";
 
 export class TrainingStepper {
@@ -10,7 +10,7 @@ export class TrainingStepper {
     this.predict = button("Predict", () => { [this.predicting, this.guess] = [!this.predicting, null]; this.draw(); },
       { title: "Hide the counts and let the class pick the next merge" });
     this.sentence = el("p.sentence", { "aria-live": "polite" });
-    [this.corpus, this.bars, this.learnt] = [el("div.corpus"), el("div.bars"), el("div.learnt")];
+    [this.corpus, this.bars, this.learnt] = [el("div.corpus", { tabindex: -1 }), el("div.bars"), el("div.learnt")];
     [this.corpusTitle, this.learntTitle, this.remark] = [el("h3"), el("h3"), el("p.hint.clutter")];
     this.scene = el("div", {}, this.sentence, el("div.panels", {},
       el("div", {}, this.corpusTitle, this.corpus),
@@ -45,11 +45,11 @@ export class TrainingStepper {
     const made = frames.slice(1, step + 1).map((past) => past.made);
 
     fill(this.corpusTitle, `Corpus: ${plural(frame.tokens, "token")}`, step > 0 && el("span.hint", {}, ` from ${number(frames[0].tokens)}`));
-    fill(this.corpus, words.map((times, at) => el("div.entry", {},
+    refill(this.corpus, words.map((times, at) => el("div.entry", {},
       el("span.times", {}, `${number(times)}×`),
       this.drawWord(segments[at], { winner: asking ? null : winner, asking, counts, made, fresh: advanced ? frame.made : null }))));
     fill(this.bars, asking ? el("p.hint", {}, "Hidden until you choose.") : this.drawBars(frame, winner));
-    fill(this.learntTitle, `Vocabulary: ${number(alphabet)} + ${number(step)}`);
+    fill(this.learntTitle, `Vocabulary: ${number(alphabet + step)}`, step > 0 && el("span.hint", {}, ` from ${number(alphabet)}`));
     fill(this.learnt, made.map((symbol, rank) => el("div.entry", {}, el("span.times", {}, rank),
       el("span", {}, this.pair(frames[rank].leaders[0].pair), " → ", chip(this.text(symbol), colour(rank))))),
     !step && el("p.hint", {}, this.lesson.alphabetRemark));
@@ -72,7 +72,6 @@ export class TrainingStepper {
       const choose = () => {
         this.guess = { pair, count: counts[pair.join()] };
         this.draw();
-        this.element.focus({ preventScroll: true });
       };
       const rank = made.indexOf(symbol);
       return [

@@ -34,6 +34,7 @@ export class Transport {
     this.buttons = Object.entries(actions).map(([name, [label, key, act]]) =>
       button(icon(name), act, { "aria-label": label, title: `${label} (${keyNames[key] ?? key})` }));
     this.keys = new Map(Object.values(actions).map(([, key, act]) => [key, act]));
+    this.clickerKeys = new Map([["PageUp", () => this.click(-1)], ["PageDown", () => this.click(1)]]);
     this.slider = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => this.jump(+this.slider.value) });
     this.speed = el("select", { "aria-label": "Speed" },
       SPEEDS.map(([name, delay]) => el("option", { value: delay, selected: name === "medium" }, name)));
@@ -46,12 +47,11 @@ export class Transport {
     const onKey = (event) => {
       if (!this.element.isConnected) return document.removeEventListener("keydown", onKey);
       const [target] = event.composedPath();
-      const act = this.keys.get(event.key);
+      const act = this.keys.get(event.key) ?? (this.element.closest(".presenting") && this.clickerKeys.get(event.key));
       if (!act || event.altKey || event.ctrlKey || event.metaKey || !this.element.offsetParent) return;
-      const ours = this.buttons.includes(target) || target === this.slider;
-      const typing = target.closest?.("input, textarea, select, [role=dialog], [role=slider], [role=radio], [role=tab], [role=listbox], canvas");
+      const typing = target !== this.slider && !this.clickerKeys.has(event.key) && target.closest?.("input, textarea, select, [role=dialog], [role=slider], [role=radio], [role=tab], [role=listbox], canvas");
       const pressing = event.key === " " && target.closest?.("button, summary, a");
-      if (!ours && (typing || pressing)) return;
+      if (typing || pressing) return;
       event.preventDefault();
       act();
     };
@@ -68,6 +68,13 @@ export class Transport {
     this.moved = true;
     this.setPlaying(false);
     this.show(step);
+  }
+
+  /** Past either end, a clicker turns to the tour's next stop. */
+  click(direction) {
+    const step = this.step + direction;
+    if (step >= 0 && step <= this.count) return this.jump(step);
+    [...document.querySelectorAll(".st-key-stop button")].at(direction > 0 ? -1 : 0)?.click();
   }
 
   show(wanted) {

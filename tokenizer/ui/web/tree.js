@@ -19,7 +19,7 @@ function labelOf(node) {
 }
 
 const widthOf = (node) => PADDING + LETTER * ([...labelOf(node)].length + (labelOf(node).match(WIDE)?.length ?? 0));
-const rankWidth = (node) => (node.parts ? 7 * number(node.rank).length : 0);
+const rankWidth = (node) => (node.parts ? 7.5 * number(node.rank).length : 0);
 
 function measure(nodes, id) {
   const parts = (nodes[id].parts ?? []).map((part) => measure(nodes, part));
@@ -33,8 +33,9 @@ export function drawTree(nodes, roots, { isBuilt = () => true, fresh = null, hin
   const trees = roots.map((id) => measure(nodes, id));
   const width = trees.reduce((sum, tree) => sum + tree.width, 0);
   const top = Math.max(0, ...trees.map((tree) => tree.height));
-  const svg = shape("svg", { class: "tree", role: "img", "aria-label": "Merge tree", viewBox: `0 0 ${width} ${top * ROW + BOX + 4}` });
-  svg.style.width = `${width / 16}em`;
+  const height = top * ROW + BOX + 4;
+  const svg = shape("svg", { class: "tree", role: "img", "aria-label": "Merge tree", viewBox: `0 0 ${width} ${height}` });
+  svg.style.height = `${height / 16}em`;
   const [wires, boxes] = [svg.appendChild(shape("g", {})), svg.appendChild(shape("g", {}))];
 
   function place(tree, left) {
