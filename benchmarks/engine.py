@@ -28,10 +28,9 @@ from benchmarks.corpus import dna, dna_tokenizer, mixed_text
 from tokenizer.engine.alphabet import unspell
 from tokenizer.engine.patterns import KNOWN_PATTERNS
 from tokenizer.engine.tokenizer import Tokenizer
-from tokenizer.formats import reading, writing
-from tokenizer.formats.files import File
+from tokenizer.formats import writing
 
-RUNS = 5
+RUNS = 9
 TEXT_SIZE = 1_000_000
 EDUCATIONAL_SHARE = 10  # it is slow, so it gets a tenth of the text and its time is scaled up
 MOST_GROWTH, MOST_MEGABYTES = 13, 400
@@ -102,12 +101,6 @@ def number_from(python: str, script: str, *arguments: object, text: str = "") ->
 
 def loading(path: Path) -> Job:
     return lambda: partial(tokenizer.load, path)
-
-
-def building(path: Path) -> Job:
-    """Loading from bytes in memory, so that a buffer for reading does not hide the growth."""
-    data = path.read_bytes()
-    return lambda: lambda: Tokenizer(reading.read([File(path.name, data)]))
 
 
 def encoding(path: Path, text: str) -> Job:
@@ -204,7 +197,7 @@ def growth_rows(text: str, small: Path, large: Path) -> Iterator[list[str]]:
     for name, less, more in (
         ("text, to 1 MB: GPT-2 ids", encoding(gpt2, tenth), encoding(gpt2, text)),
         ("text, to 1 MB: GPT-2 trace", tracing(gpt2, tenth), tracing(gpt2, text)),
-        ("vocabulary, to 200,000: load", building(small), building(large)),
+        ("vocabulary, to 200,000: load", loading(small), loading(large)),
         ("word, to 100,000 letters: ids", encoding(small, short), encoding(small, long)),
         ("word, to 100,000 letters: trace", tracing(small, short), tracing(small, long)),
     ):

@@ -43,11 +43,28 @@ class Bpe(Segmenter):
     def ids(self, word: str) -> list[int]:
         if word in self._whole_words:
             return [self.vocab[word]]
-        if self._plain and self._characters.issuperset(word):
+        if self._is_plain(word):
             return [self.vocab[token] for token in self.merge(list(word))[0] if token]
         return super().ids(word)
 
+    def _is_plain(self, word: str) -> bool:
+        """The usual case, and a quick one: each character is a symbol as it stands."""
+        return self._plain and self._characters.issuperset(word)
+
     def segment(self, word: str) -> Segmentation:
+        merged = self._merge_plain(word) if self._is_plain(word) else self._merge_any(word)
+        # Where merging reaches the whole word anyway, its steps say more than the lookup does.
+        if word in self._whole_words and [part.token for part in merged.parts] != [word]:
+            return Segmentation([Part(word, 0, len(word))], merged.symbols, looked_up=True)
+        return merged
+
+    def _merge_plain(self, word: str) -> Segmentation:
+        slots, merges = self.merge(list(word))
+        symbols = [make(Part, (character, at, at + 1, False)) for at, character in enumerate(word)]
+        parts = [make(Part, (slots[first], first, after, False)) for first, after in _filled(slots)]
+        return Segmentation(parts, symbols, merges)
+
+    def _merge_any(self, word: str) -> Segmentation:
         symbols, dropped = self._symbols(word)
         slots, merges = self.merge([symbol.token for symbol in symbols])
         if self.model.unused:
@@ -57,9 +74,6 @@ class Bpe(Segmenter):
             parts, dropped = self._look_up(parts)
         if self.model.end_symbol and self.model.end_symbol not in self.vocab:
             parts = [part for part in parts if part.start < len(word)]
-        # Where merging reaches the whole word anyway, its steps say more than the lookup does.
-        if word in self._whole_words and [part.token for part in parts] != [word]:
-            return Segmentation([Part(word, 0, len(word))], symbols, looked_up=True)
         return Segmentation(parts, symbols, merges, dropped=dropped)
 
     def fired(self, segmentation: Segmentation) -> Iterator[tuple[int, str]]:
@@ -71,8 +85,6 @@ class Bpe(Segmenter):
 
     def _symbols(self, word: str) -> tuple[list[Part], list[int]]:
         """One symbol for each character: itself, else its bytes, else the unknown token, else none."""
-        if self._plain and self._characters.issuperset(word):
-            return [make(Part, (character, at, at + 1, False)) for at, character in enumerate(word)], []
         model = self.model
         symbols: list[Part] = []
         dropped = []
@@ -154,10 +166,14 @@ class Bpe(Segmenter):
         return self.model.byte_fallback and with_bytes == byte_tokens
 
 
-def _parts(symbols: Sequence[Part], slots: Sequence[str]) -> list[Part]:
+def _filled(slots: Sequence[str]) -> Iterator[Span]:
     """Each filled slot is a token that covers its own symbol and those of the emptied slots after it."""
+    return pairwise([*compress(count(), slots), len(slots)])
+
+
+def _parts(symbols: Sequence[Part], slots: Sequence[str]) -> list[Part]:
     parts = []
-    for first, after in pairwise([*compress(count(), slots), len(slots)]):
+    for first, after in _filled(slots):
         if after == first + 1:
             parts.append(symbols[first])
         else:

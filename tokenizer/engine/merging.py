@@ -1,7 +1,7 @@
 """The BPE merge loop. Every BPE format runs through it, and the steps that the app shows are the ones it records."""
 
 from collections.abc import Callable
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from itertools import pairwise
 
 from tokenizer.spec import Pair
@@ -27,34 +27,40 @@ def merge(
     """
     # An empty slot at the end stands for "no neighbour" on both sides, as index -1 reaches it too.
     slots = [*symbols, ""]
-    previous = list(range(-1, len(symbols)))
-    following = [*range(1, len(slots)), 0]
+    widths = [1] * len(slots)  # how many slots a token covers, noted at its first and at its last
     ranks = [*map(rank_of, pairwise(symbols)), None, None]  # of the pair that starts at each slot
 
-    # The heap keeps the best candidate on top, so that a long word is not searched again after every merge.
-    # A candidate is one number, which sorts by rank and then by slot.
-    size = len(slots)
-    candidates = [rank * size + slot for slot, rank in enumerate(ranks) if rank is not None]
-    heapify(candidates)
+    # Heaps keep the lowest rank and its leftmost place on top, so a long word is not searched after every merge.
+    places: dict[int, list[int]] = {}
+    for slot, rank in enumerate(ranks):
+        if rank is not None:
+            places.setdefault(rank, []).append(slot)
+    waiting = sorted(places)
 
     merges = []
-    while candidates:
-        rank, left = divmod(heappop(candidates), size)
+    while waiting:
+        rank = waiting[0]
+        left = heappop(places[rank])
+        if not places[rank]:
+            del places[heappop(waiting)]
         if ranks[left] != rank:
             continue  # an earlier merge took one of the two
 
-        right = following[left]
+        right = left + widths[left]
+        before, after = left - widths[left - 1], right + widths[right]
         slots[left] = join(slots[left], slots[right])
         slots[right], ranks[right] = "", None
-        following[left] = following[right]
-        previous[following[left]] = left
+        widths[left] = widths[after - 1] = after - left
         merges.append((rank, left, right))
 
         # The new token makes a new pair with each neighbour.
-        for slot in (previous[left], left):
-            first, second = pair = slots[slot], slots[following[slot]]
-            ranks[slot] = new = rank_of(pair) if first and second else None
-            if new is not None and not (one_pass and new < rank):
-                heappush(candidates, new * size + slot)
-
+        for slot, pair in ((before, (slots[before], slots[left])), (left, (slots[left], slots[after]))):
+            ranks[slot] = new = None if "" in pair else rank_of(pair)
+            if new is None or (one_pass and new < rank):
+                continue
+            if new in places:
+                heappush(places[new], slot)
+            else:
+                places[new] = [slot]
+                heappush(waiting, new)
     return slots[:-1], merges

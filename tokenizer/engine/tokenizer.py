@@ -145,6 +145,11 @@ class Tokenizer:
                 tokens.append(Token(self.spec.added_ids[content], content, word.span, "added", index))
                 continue
             text, starts, ends = word
+            if type(starts) is range and type(ends) is range:  # adding is quicker than looking up in a range
+                start, end = starts.start, ends.start
+                for id_, token, first, last, kind in layouts[text]:
+                    tokens.append(make(Token, (id_, token, (start + first, end + last), kind, index)))
+                continue
             for id_, token, first, last, kind in layouts[text]:
                 tokens.append(make(Token, (id_, token, (starts[first], ends[last]), kind, index)))
         return tokens
