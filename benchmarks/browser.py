@@ -6,6 +6,7 @@ import statistics
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import mixed_text
+from benchmarks.report import verdict
 from tests.browser.driving import serving, text_box
 
 # Times from an event to the frame after the watched element has changed.
@@ -51,8 +52,7 @@ def main() -> None:
         ("100,000 characters pasted", pasting, 2_000),
     ):
         median = statistics.median(laps)
-        verdict = "met" if median <= target else "**missed**"
-        print(f"| {what} | {median:,.0f} ms | {max(laps):,.0f} ms | {target:,} ms | {verdict} |")
+        print(f"| {what} | {median:,.0f} ms | {max(laps):,.0f} ms | {target:,} ms | {verdict(median, target)} |")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.corpus import mixed_text
+from benchmarks.report import verdict
 from tests.browser.driving import serving
 from tokenizer import samples
 
@@ -83,8 +84,8 @@ async def _typing_during(students: list[Visitor], event: Callable[[], Awaitable[
 
 
 async def _measure(server: str, process: psutil.Process, minutes: float) -> None:
-    def row(what: str, figure: str, target: str = "", met: bool | None = None) -> None:
-        print(f"| {what} | {figure} | {target} | {'' if met is None else 'met' if met else '**missed**'} |", flush=True)
+    def row(what: str, figure: str, target: str = "", result: str = "") -> None:
+        print(f"| {what} | {figure} | {target} | {result} |", flush=True)
 
     students = [await _join(server) for _ in range(STUDENTS)]
     await _typing_during(students, lambda: asyncio.sleep(15))
@@ -92,12 +93,12 @@ async def _measure(server: str, process: psutil.Process, minutes: float) -> None
     figure, p95 = await _typing_during(students, lambda: asyncio.sleep(minutes * 60))
     memory.append(process.memory_info().rss / 1e6)
     print("| Class of 60, GPT-2 | Figure | Target | |\n|---|---|---|---|")
-    row(f"Typing for {minutes:g} min", figure, "p95 under 300 ms", p95 < 300)
+    row(f"Typing for {minutes:g} min", figure, "p95 under 300 ms", verdict(p95, 300))
     row(
         "Server memory",
         f"{memory[0]:.0f} MB, then {memory[1]:.0f} MB",
         "flat (within 10%)",
-        memory[1] < 1.1 * memory[0],
+        verdict(memory[1], 1.1 * memory[0]),
     )
 
     async def train() -> None:
@@ -118,7 +119,7 @@ async def _measure(server: str, process: psutil.Process, minutes: float) -> None
         figure, _ = await _typing_during(students[:STUDENTS], event)
         row(f"While one {what} ({took[-1]:.1f} s)", figure)
     errors = sum(student.errors for student in students)
-    row("Errors", str(errors), "0", errors == 0)
+    row("Errors", str(errors), "0", verdict(errors, 0))
 
 
 def main(minutes: float = 10) -> None:

@@ -3,7 +3,6 @@
 Each run is a new process, so the time includes starting Python and reading the file. The best of several counts.
 """
 
-import argparse
 import resource
 import subprocess
 import sys
@@ -13,8 +12,9 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 
+from benchmarks.report import LLAMA_3, ROOT, parser, verdict
+
 RUNS = 3
-ROOT = Path(__file__).parent.parent
 
 
 def command(*arguments: str | Path) -> tuple[float, float]:
@@ -26,9 +26,7 @@ def command(*arguments: str | Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=Path, default=ROOT.parent / "shared" / "files", help="the real test files")
-    ranks = parser.parse_args().files.resolve() / "tiktoken-llama3" / "Meta-Llama-3-8B-Instruct.model"
+    ranks = parser(__doc__).parse_args().files.resolve() / LLAMA_3
     with tempfile.TemporaryDirectory() as folder:
         converted = Path(folder, "tokenizer.json")
         command("convert", ranks, "-o", converted)
@@ -39,7 +37,7 @@ def main() -> None:
             ("Llama 3, as a tokenizer.json", converted, 12),
         ):
             seconds, cpu_seconds = min(command("check", path) for _ in range(RUNS))
-            result = "met" if seconds < target else "missed"
+            result = verdict(seconds, target)
             print(f"| {name} | {seconds:.1f} s | {cpu_seconds:.1f} s | {target} s | {result} |", flush=True)
 
 

@@ -4,7 +4,6 @@ Times are process CPU time, the best of several runs, each on a fresh tokenizer 
 Set TOKENIZERS_1_PYTHON to an interpreter that has tokenizers 1.0 to get a column for it.
 """
 
-import argparse
 import base64
 import gc
 import os
@@ -13,7 +12,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from tiktoken._educational import SimpleBytePairEncoding
 
 import tokenizer
 from benchmarks.corpus import dna, dna_tokenizer, mixed_text
+from benchmarks.report import LLAMA_3, ROOT, parser, print_table, verdict
 from tokenizer.engine.alphabet import unspell
 from tokenizer.engine.patterns import KNOWN_PATTERNS
 from tokenizer.engine.tokenizer import Tokenizer
@@ -34,7 +34,6 @@ RUNS = 9
 TEXT_SIZE = 1_000_000
 EDUCATIONAL_SHARE = 10  # it is slow, so it gets a tenth of the text and its time is scaled up
 MOST_GROWTH, MOST_MEGABYTES = 13, 400
-ROOT = Path(__file__).parent.parent
 
 Job = Callable[[], Callable[[], object]]  # sets up, untimed, and returns the work to measure
 
@@ -156,7 +155,7 @@ def races(text: str, files: Path, scratch: Path) -> Iterator[Race]:
     yield Race("Load GPT-2", 2, loading(gpt2), gpt2)
 
     llama2 = files / "hf-llama2-phi3" / "tokenizer.json"
-    rank_file = files / "tiktoken-llama3" / "Meta-Llama-3-8B-Instruct.model"
+    rank_file = files / LLAMA_3
     if not (llama2.exists() and rank_file.exists()):
         print(f"The Llama rows are left out: they need {llama2} and {rank_file}.", file=sys.stderr)
         return
@@ -167,10 +166,6 @@ def races(text: str, files: Path, scratch: Path) -> Iterator[Race]:
     yield Race(
         "Load Llama 3, rank file", 2, loading(rank_file), llama3, "", lambda: partial(load_in_tiktoken, rank_file)
     )
-
-
-def verdict(figure: float, target: float) -> str:
-    return "met" if figure <= target else "**missed**"
 
 
 def speed_rows(all_races: Iterable[Race]) -> Iterator[list[str]]:
@@ -213,16 +208,8 @@ def memory_rows(large: Path) -> Iterator[list[str]]:
         yield [name, f"{megabytes:.0f} MB", f"{MOST_MEGABYTES} MB", verdict(megabytes, MOST_MEGABYTES)]
 
 
-def print_table(rows: Iterable[Sequence[str]]) -> None:
-    for number, row in enumerate(rows):
-        print(f"| {' | '.join(row)} |" + ("" if number else "\n" + "|---" * len(row) + "|"), flush=True)
-    print()
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=Path, default=ROOT.parent / "shared" / "files", help="the real test files")
-    files = parser.parse_args().files
+    files = parser(__doc__).parse_args().files
     os.environ.update(TOKENIZERS_PARALLELISM="false", RAYON_NUM_THREADS="1")
     text = mixed_text(TEXT_SIZE)
     with tempfile.TemporaryDirectory() as folder:

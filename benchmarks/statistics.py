@@ -3,17 +3,16 @@
 Each figure is the wall time from a click or a key to the result on the page, the median over fresh servers.
 """
 
-import argparse
 import shutil
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
-from tests.browser.driving import ROOT, serving
+from benchmarks.report import LLAMA_3, parser, verdict
+from tests.browser.driving import serving
 
 PATIENCE = 120_000  # milliseconds
 FIRST, REVISIT, TEXT, REGEX = "First charts", "Charts on a revisit", "Search by text", "Search by regex"
@@ -65,13 +64,12 @@ def visit(page: Page, address: str) -> Iterator[tuple[str, float]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=Path, default=ROOT.parent / "shared" / "files", help="the real test files")
-    parser.add_argument("--servers", type=int, default=3, help="how many fresh servers to measure")
-    arguments = parser.parse_args()
-    llama = arguments.files / "tiktoken-llama3"
+    options = parser(__doc__)
+    options.add_argument("--servers", type=int, default=3, help="how many fresh servers to measure")
+    arguments = options.parse_args()
+    llama = arguments.files / LLAMA_3.parent
     if not llama.is_dir():
-        parser.error(f"{llama} is missing. Give --files a folder with Llama 3's rank file in tiktoken-llama3/.")
+        options.error(f"{llama} is missing. Give --files a folder with Llama 3's rank file in tiktoken-llama3/.")
     times = defaultdict(list)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -83,8 +81,8 @@ def main() -> None:
     print("| Llama 3, 128,256 tokens | Figure | Target | Result |\n|---|---|---|---|")
     for name, taken in times.items():
         figure, target = median(taken), TARGETS.get(name)
-        verdict = "on request | " if target is None else f"{target} s | {'met' if figure <= target else 'missed'}"
-        print(f"| {name} | {figure:.2f} s | {verdict} |")
+        result = "on request | " if target is None else f"{target} s | {verdict(figure, target)}"
+        print(f"| {name} | {figure:.2f} s | {result} |")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.corpus import mixed_text
+from benchmarks.report import verdict
 from tokenizer.training.corpus import count_words, read_corpus
 from tokenizer.training.recipes import COURSES
 from tokenizer.training.trainer import Trainer
@@ -47,9 +48,8 @@ def main() -> None:
         (seconds, memory), (reference, _) = pool.map(_measure, [ours, theirs])
     ratio = seconds / reference
     print("| Training, 1 MB, 2,000 merges | Figure | Target | |\n|---|--:|--:|---|")
-    verdict = "met" if ratio <= 1.5 else "**missed**"
-    print(f"| Time: {seconds:.2f} s against {reference:.2f} s | {ratio:.2f}× | 1.5× | {verdict} |")
-    print(f"| Peak memory | {memory:.0f} MB | 500 MB | {'met' if memory < 500 else '**missed**'} |")
+    print(f"| Time: {seconds:.2f} s against {reference:.2f} s | {ratio:.2f}× | 1.5× | {verdict(ratio, 1.5)} |")
+    print(f"| Peak memory | {memory:.0f} MB | 500 MB | {verdict(memory, 500)} |")
 
 
 if __name__ == "__main__":
