@@ -20,7 +20,8 @@ def serve(source: tuple[str, ...], port: int | None, host: str, assume: tuple[st
     """Start the app, with SOURCE loaded if given."""
     from streamlit.web import cli  # slow to load, and no other command needs it
 
-    import_module("altair")  # now, so that the first visitor to open a chart does not wait for it
+    for library in ("altair", "pandas"):
+        import_module(library)  # now, so that nobody waits while the first visitor to need it loads it
     if source:
         common.read_spec(source, assume)  # so that a bad file is reported here, not in the browser
         os.environ[SERVED_VARIABLE] = json.dumps([source, common.overrides(assume)])

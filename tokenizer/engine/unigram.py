@@ -1,8 +1,11 @@
 """Unigram: of all ways to cut a word into tokens, take the one whose scores add up highest."""
 
 import struct
+from functools import cache
+from operator import itemgetter
 
 from tokenizer import limits
+from tokenizer.engine.allocation import make
 from tokenizer.engine.segmentation import Offer, Part, Segmentation, Segmenter, fuse_unknowns
 from tokenizer.spec import Model
 
@@ -26,13 +29,15 @@ def _as_the_library_reads(score: float) -> float:
 class Unigram(Segmenter):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        hidden = model.reserved | model.unused
-        scores = model.scores if model.single_precision else map(_as_the_library_reads, model.scores)
-        self.scores = {t: score for (t, _), score in zip(model.vocab, scores, strict=True) if t not in hidden}
-        self._lengths = sorted({len(token) for token in self.scores} - {0})
+        self.scores = dict(zip(map(itemgetter(0), model.vocab), model.scores, strict=True))
+        for token in model.reserved | model.unused:
+            self.scores.pop(token, None)
+        # Score by score as they are needed: doing them all would be most of the time that loading takes.
+        self._as_read = cache(float if model.single_precision else _as_the_library_reads)
+        self._lengths = sorted(set(map(len, self.scores)) - {0})
         limits.SEARCHED_LENGTHS.check(sum(self._lengths))
         self._round = _to_float32 if model.single_precision else float
-        self._unknown_score = self._round(min(self.scores.values(), default=0.0) - _UNKNOWN_PENALTY)
+        self._unknown_score = self._round(self._as_read(min(self.scores.values(), default=0.0)) - _UNKNOWN_PENALTY)
 
     def segment(self, word: str) -> Segmentation:
         """Viterbi: the best path to a position is the best path to an earlier one, plus one token."""
@@ -61,7 +66,8 @@ class Unigram(Segmenter):
             if start + length > len(word):
                 break
             if (token := word[start : start + length]) in self.scores:
-                found.append((Part(token, start, start + length, token == self.model.unk_token), self.scores[token]))
+                part = make(Part, (token, start, start + length, token == self.model.unk_token))
+                found.append((part, self._as_read(self.scores[token])))
         if word[start] not in self.scores:
             found.append((Part(word[start], start, start + 1, unknown=True), self._unknown_score))
         return found

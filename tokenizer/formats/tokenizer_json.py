@@ -1,8 +1,8 @@
 """Hugging Face's tokenizer.json, in every style from the first to "2.0"."""
 
-import math
 from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain, count, repeat
+from operator import itemgetter
 from typing import Any, cast
 
 from tokenizer import limits
@@ -28,6 +28,7 @@ from tokenizer.spec import (
 ADDED_FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 _MODEL_KINDS = ("BPE", "WordPiece", "Unigram", "WordLevel")
 _LONGEST_RECOVERED = 1_000
+_LARGEST_SCORE = 1e300
 
 # The oldest files leave out a stage's type. A field that only one type has gives it away.
 _TELLTALE_FIELDS = {
@@ -188,10 +189,12 @@ class _Reader:
         return vocab
 
     def _scored_vocab(self, entries: Any) -> tuple[list[tuple[str, int]], list[float]]:
+        if regular := _regular_scored_vocab(entries):
+            return regular
         vocab, scores = [], []
         for id_, entry in enumerate(entries):
             match entry:
-                case [str(token), int(score) | float(score)] if abs(score) < 1e300 and math.isfinite(score):
+                case [str(token), int(score) | float(score)] if abs(score) < _LARGEST_SCORE:
                     vocab.append((token, id_))
                     scores.append(float(score))
                 case _ if not (self._cut_off and id_ == len(entries) - 1):
@@ -255,6 +258,16 @@ class _Reader:
         message = f"Added tokens lack {counted(len(incomplete), 'flag')}; the usual values were taken."
         self._note("missing", message, "malformed-field", incomplete)
         return tokens
+
+
+def _regular_scored_vocab(entries: Any) -> tuple[list[tuple[str, int]], list[float]] | None:
+    """The quick way, for a list that is all [token, score]."""
+    if set(map(type, entries)) != {list} or set(map(len, entries)) != {2}:
+        return None
+    tokens, scores = (list(map(itemgetter(at), entries)) for at in (0, 1))
+    if set(map(type, tokens)) != {str} or set(map(type, scores)) != {float}:
+        return None
+    return (list(zip(tokens, count())), scores) if sum(map(abs, scores)) < _LARGEST_SCORE else None
 
 
 def _regular_merges(entries: Sequence[Any]) -> list[Pair] | None:

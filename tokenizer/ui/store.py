@@ -19,6 +19,7 @@ from tokenizer.errors import InputError
 from tokenizer.formats import reading
 from tokenizer.formats.files import File, uncached
 from tokenizer.spec import Spec
+from tokenizer.ui import courtesy
 
 Value = TypeVar("Value")
 
@@ -148,6 +149,7 @@ def open_files(files: Sequence[File], name: str = "", overrides: Mapping[str, st
     ordered = sorted(files, key=lambda file: file.name)
     key = _digest_of(ordered, name, repr(overrides))
 
+    @courtesy.giving_way()
     @collector_paused()
     def read() -> Loaded:
         return _loaded(key, reading.read(uncached(ordered), name, overrides), ordered, overrides)

@@ -8,7 +8,7 @@ from tokenizer.errors import counted
 from tokenizer.spec import Spec
 from tokenizer.training.corpus import count_words, read_corpus
 from tokenizer.training.recipes import Recipe
-from tokenizer.ui import components, plain, session, sharing, sidebar, store
+from tokenizer.ui import components, courtesy, plain, session, sharing, sidebar, store
 from tokenizer.views import lesson
 
 _MERGES_KEPT = 300_000  # a recorded lesson weighs about as much as 3,000 merges
@@ -23,8 +23,10 @@ def training(
     key = store.digest(text, read_as, repr(recipe), str(merges))
 
     def train() -> tuple[Spec, dict[str, Any], str]:
-        corpus = read_corpus(text, read_as)
-        trainer, recorded = lesson.train(count_words(corpus, recipe), recipe, merges, progress)
+        with courtesy.giving_way():
+            corpus = read_corpus(text, read_as)
+            words = count_words(corpus, recipe)
+        trainer, recorded = lesson.train(words, recipe, merges, progress)
         if corpus.from_counts:
             recorded["remark"] += f" The corpus was read as {counted(len(corpus.texts), 'word count')}."
         to_try = " ".join(word.strip() for word, _ in corpus.texts[:8]) if corpus.from_counts else text.strip()[:80]
