@@ -100,6 +100,7 @@ def test_the_visitors_text_outlasts_an_example_and_a_reload_and_the_file_outlast
     go_to(page, "Diagnose")
     expect(page).to_have_url(re.compile("diagnose(?=.*text=my)(?=.*tokenizer=file)"))
     page.reload()
+    expect(page.locator(".st-key-finding_0 .chip").last).to_be_in_viewport()
     page.get_by_role("button", name="Step through it").first.click()
     expect(text_box(page)).not_to_have_value("my own words")
     page.get_by_role("button", name="Your earlier text").click()

@@ -36,7 +36,8 @@ def repaired(texts, **choice):
     return result, write(result.spec).data.decode()
 
 
-def test_every_rule_has_a_case():
+def test_every_rule_has_an_explanation_and_a_case():
+    assert [rule.name for rule in RULES if not rule.explanation] == []
     assert {case.rule for case in CASES} == {rule.name for rule in RULES}
 
 

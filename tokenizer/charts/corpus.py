@@ -162,7 +162,7 @@ def language_chart(tokenizer: Tokenizer, tokens: pd.DataFrame) -> Chart:
         ],
     )
     fills = {"encoded whole": BLUE, "part is dropped or unknown": ORANGE}
-    colour = drawing.colours("state", fills, found.rows, None if fair.all() else drawing.LEGEND)
+    colour = drawing.colours("state", fills, found.rows, with_legend=not fair.all())
     reading = "Our own passage, model-translated from English, and not the corpus. " + (
         "2.0× means twice the tokens of the English." if fair.all() else "A language that loses text only looks cheap."
     )

@@ -36,7 +36,7 @@ KIND_COLOURS: Mapping[str, str] = {
 }
 CLICKED, BRUSHED = "clicked", "brushed"
 HEIGHT = 370
-LEGEND = alt.Legend(orient="bottom", title=None, columns=2, symbolType="square", symbolOpacity=1, labelLimit=220)
+_LONG_NAME = 15
 EXAMPLES = alt.Tooltip("examples:N", title="Examples")
 
 
@@ -66,11 +66,16 @@ def count_tip(title: str = "Tokens", field: str = "count", format_: str = ",") -
     return alt.Tooltip(f"{field}:Q", title=title, format=format_)
 
 
-def colours(field: str, by_name: Mapping[str, str], rows: pd.DataFrame, legend: Any = LEGEND) -> alt.Color:
+def colours(field: str, by_name: Mapping[str, str], rows: pd.DataFrame, with_legend: bool = True) -> alt.Color:
     """The legend names only what is drawn."""
     drawn = set(rows[field])
     names = [name for name in by_name if name in drawn]
-    return alt.Color(f"{field}:N", scale=alt.Scale(domain=names, range=[by_name[n] for n in names]), legend=legend)
+    across = 2 if any(len(name) > _LONG_NAME for name in names) else 3  # so that it fits a phone
+    legend = alt.Legend(
+        orient="bottom", title=None, columns=across, symbolType="square", symbolOpacity=1, labelLimit=220
+    )
+    scale = alt.Scale(domain=names, range=[by_name[name] for name in names])
+    return alt.Color(f"{field}:N", scale=scale, legend=legend if with_legend else None)
 
 
 def click() -> Any:

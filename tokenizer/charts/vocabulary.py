@@ -30,7 +30,7 @@ def _length(unit: str, remark: str, tokens: pd.DataFrame, conventions: Conventio
 
 def _kinds(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
     found = measures.kinds(tokens, conventions)
-    colour = drawing.colours("name", drawing.KIND_COLOURS, found.rows, legend=None)
+    colour = drawing.colours("name", drawing.KIND_COLOURS, found.rows, with_legend=False)
     return finished(
         "What kinds of token are there?",
         "Each token has one kind. A bar's tooltip says what the kind means.",

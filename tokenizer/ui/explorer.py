@@ -49,8 +49,6 @@ def explorer(link: str | None = None, key: str = "explorer", opening: Mapping[st
     if not isinstance(action := event.action, dict):
         return
     if action.get("action") == "card":
-        if link:
-            session.use(link)
         st.switch_page("pages/vocabulary.py", query_params={"token": str(action.get("id"))})
     address = {
         "text": view.text,

@@ -223,6 +223,7 @@ def no_unknown_token(subject: Subject) -> Iterator[Fault]:
 )
 def capitals_unknown(subject: Subject) -> Iterator[Fault]:
     """The vocabulary has no capitals, but nothing lower-cases the text.
+
     It was probably trained on lower-cased text, and the normalizer was lost or changed afterwards.
     """
     model, conventions = subject.model, subject.conventions
