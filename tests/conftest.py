@@ -51,13 +51,13 @@ def hub_file():
     return download
 
 
+def run(*arguments, stdin=None):
+    """run("encode", path, ...) runs a command and returns its result, with `.json` parsed if it printed JSON."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    result.json = json.loads(result.stdout) if "--json" in arguments and result.stdout else None
+    return result
+
+
 @pytest.fixture
 def cli():
-    """cli("encode", path, ...) runs a command and returns its result, with `.json` parsed if it printed JSON."""
-
-    def run(*arguments, stdin=None):
-        result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
-        result.json = json.loads(result.stdout) if "--json" in arguments and result.stdout else None
-        return result
-
     return run

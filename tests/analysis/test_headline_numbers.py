@@ -1,15 +1,14 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 from described import GPT2, ROBERTA, bpe_json, described
 
+from tests.conftest import run
 from tokenizer.analysis.tokens import merge_table
-from tokenizer.cli import main
 
 
 def stats(*arguments):
-    result = CliRunner().invoke(main, ["stats", *map(str, arguments)])
+    result = run("stats", *arguments)
     assert result.exit_code == 0, result.output
     return result.stdout
 
@@ -52,5 +51,5 @@ def test_a_file_that_cannot_run_is_still_counted(tmp_path):
 def test_an_unreadable_file_gets_one_line(tmp_path, content):
     path = tmp_path / "tokenizer.json"
     path.write_text(content)
-    result = CliRunner().invoke(main, ["stats", str(path)])
+    result = run("stats", path)
     assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)

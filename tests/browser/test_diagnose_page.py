@@ -74,7 +74,7 @@ def test_a_corpus_shows_its_troubled_lines(visit, shared):
     load(page, shared / "pasted" / "babyllama.txt")
     open_tab(page, "Your corpus")
     page.get_by_test_id("stMain").get_by_text("Paste", exact=True).click()
-    text_box(page).fill("the teacher\nHello World")
+    text_box(page).fill("the teacher\n\n \nHello World")
     text_box(page).press("Control+Enter")
     expect(page.get_by_text("1 of 2 lines with text do not come back")).to_be_visible()
     expect(page.get_by_text("Loses characters (model): 1")).to_be_visible()

@@ -1,14 +1,13 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 from plantings import dumped, healthy
 from tokenizers import Tokenizer
 
 import tokenizer
 from tests.awkward import awkward_strings
+from tests.conftest import run
 from tests.planted import PLANTED, add_token, truncate
-from tokenizer.cli import main
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 EXPECTED = {
@@ -21,10 +20,6 @@ EXPECTED = {
     "dropout": ("saved-dropout", "/model/dropout"),
     "no-decoder": ("no-decoder", "/decoder"),
 }
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def faults(*source):

@@ -49,14 +49,6 @@ def library_ids(reference, **options):
     return lambda text: reference.encode(text, **options).ids
 
 
-@pytest.mark.parametrize("name", ["google-bert/bert-base-uncased", "google-t5/t5-small", "FacebookAI/xlm-roberta-base"])
-def test_wordpiece_and_unigram(hub_file, name):
-    path = hub_file(name)
-    reference = tokenizers.Tokenizer.from_file(str(path))
-    texts = awkward_strings(500, extra=["[MASK]", "</s>", "<mask>"])
-    assert not differences(tokenizer.load(path).encode, library_ids(reference), texts)
-
-
 @pytest.mark.parametrize("companions", [[], ["tokenizer_config.json"]])
 def test_bert_vocab_txt(hub_file, companions):
     name = "google-bert/bert-base-uncased"
@@ -185,10 +177,7 @@ def test_sentencepiece_on_the_hub(hub_file, name, file):
 @pytest.mark.parametrize("kind", ["bpe", "unigram"])
 @pytest.mark.parametrize("options", SENTENCEPIECE_OPTIONS, ids=lambda options: next(iter(options), "defaults"))
 def test_sentencepiece_options(kind, options):
-    model = sentencepiece_model(model_type=kind, **options)
-    reference = sentencepiece.SentencePieceProcessor(model_proto=model)
-    texts = [CORPUS[:400], *awkward_strings(200, extra=SYMBOLS)]
-    assert not differences(opened({"model": model}).encode, reference.encode, texts)
+    assert same_as_sentencepiece(sentencepiece_model(model_type=kind, **options), 200)
 
 
 def test_a_sentencepiece_word_model_is_refused_by_name():

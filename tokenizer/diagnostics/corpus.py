@@ -34,7 +34,7 @@ class TroubledLine(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     total: int
-    tried: int  # the lines that are not empty
+    tried: int  # the lines that are not blank
     counts: Counter[tuple[str, str]]  # lines by problem and stage
     lines: Sequence[TroubledLine]  # the first few hundred of each, worst first
 
@@ -47,17 +47,13 @@ def try_corpus(tokenizer: Tokenizer, corpus: str, progress: Progress = silent) -
     for number, line in enumerate(lines, 1):
         if number % 200 == 0:
             progress(number / len(lines), "Trying each line")
-        if line and (trouble := judge(line)):
+        if line.strip() and (trouble := judge(line)):
             kind = trouble.problem, trouble.stage
             counts[kind] += 1
             if counts[kind] <= _KEPT_OF_A_KIND:
                 kept.append(TroubledLine(number, line, trouble))
-    return Trial(
-        len(lines),
-        sum(map(bool, lines)),
-        counts,
-        sorted(kept, key=lambda line: _WORST_FIRST.index(line.trouble.problem)),
-    )
+    kept.sort(key=lambda line: _WORST_FIRST.index(line.trouble.problem))
+    return Trial(len(lines), sum(bool(line.strip()) for line in lines), counts, kept)
 
 
 def trouble_with(tokenizer: Tokenizer, line: str) -> Trouble | None:

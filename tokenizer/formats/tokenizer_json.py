@@ -253,7 +253,7 @@ class _Reader:
                     tokens.append(AddedToken(content, int(id_), **flags))
                 case _ if not self._cut_off:
                     raise LoadError(
-                        f"/added_tokens/{at} in {self._name} is {brief(entry)}. Give it an id and a content."
+                        f"/added_tokens/{at} in {self._name} is {brief(entry)}. Give it a content and an integer id."
                     )
         message = f"Added tokens lack {counted(len(incomplete), 'flag')}; the usual values were taken."
         self._note("missing", message, "malformed-field", incomplete)
