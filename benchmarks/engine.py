@@ -5,14 +5,12 @@ Set TOKENIZERS_1_PYTHON to an interpreter that has tokenizers 1.0 to get a colum
 """
 
 import base64
-import gc
 import os
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,18 +22,16 @@ from tiktoken._educational import SimpleBytePairEncoding
 
 import tokenizer
 from benchmarks.corpus import dna, dna_tokenizer, mixed_text
-from benchmarks.report import LLAMA_3, ROOT, parser, print_table, verdict
+from benchmarks.report import LLAMA_3, ROOT, RUNS, Job, best_seconds, parser, print_table, verdict
 from tokenizer.engine.alphabet import unspell
 from tokenizer.engine.patterns import KNOWN_PATTERNS
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import writing
 
-RUNS = 9
 TEXT_SIZE = 1_000_000
 EDUCATIONAL_SHARE = 10  # it is slow, so it gets a tenth of the text and its time is scaled up
 MOST_GROWTH, MOST_MEGABYTES = 13, 400
 
-Job = Callable[[], Callable[[], object]]  # sets up, untimed, and returns the work to measure
 
 _TIME_VERSION_1 = """
 import sys, time, tokenizers
@@ -68,19 +64,6 @@ class Race(NamedTuple):
     text: str = ""  # empty when loading is what is measured
     tiktoken: Job | None = None
     educational: Job | None = None
-
-
-def best_seconds(*jobs: Job) -> list[float]:
-    """The jobs take turns, so that a busy moment on the machine falls on all of them."""
-
-    def seconds(job: Job) -> float:
-        work = job()
-        gc.collect()
-        start = time.process_time()
-        _held_until_timed = work()
-        return time.process_time() - start
-
-    return [min(times) for times in zip(*([seconds(job) for job in jobs] for _ in range(RUNS)), strict=True)]
 
 
 def peak_bytes(job: Job) -> int:

@@ -1,19 +1,18 @@
 """Our trainer beside tokenizers' BpeTrainer, 2,000 merges on 1 MB: `python -m benchmarks.training`."""
 
 import os
-import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.corpus import mixed_text
-from benchmarks.report import verdict
+from benchmarks.report import best_seconds, verdict
 from tokenizer.training.corpus import count_words, read_corpus
 from tokenizer.training.recipes import COURSES
 from tokenizer.training.trainer import Trainer
 
-MERGES, RUNS = 2_000, 5
+MERGES = 2_000
 
 
 def ours(text: str) -> None:
@@ -31,21 +30,19 @@ def theirs(text: str) -> None:
     tokenizer.train_from_iterator([text], trainer)
 
 
-def _measure(train: Callable[[str], None]) -> tuple[float, float]:
-    """The best CPU time, and the peak memory of the whole process in MB."""
-    text, times = mixed_text(1_000_000), []
-    for _ in range(RUNS):
-        started = time.process_time()
-        train(text)
-        times.append(time.process_time() - started)
+def _peak_megabytes(text: str) -> float:
+    """Of the whole process, so it needs one of its own."""
+    ours(text)
     peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
-    return min(times), int(peak.split()[1]) / 1000
+    return int(peak.split()[1]) / 1000
 
 
 def main() -> None:
     os.environ |= {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1"}
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        (seconds, memory), (reference, _) = pool.map(_measure, [ours, theirs])
+    text = mixed_text(1_000_000)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        memory = pool.submit(_peak_megabytes, text).result()
+    seconds, reference = best_seconds(lambda: partial(ours, text), lambda: partial(theirs, text))
     ratio = seconds / reference
     print("| Training, 1 MB, 2,000 merges | Figure | Target | |\n|---|--:|--:|---|")
     print(f"| Time: {seconds:.2f} s against {reference:.2f} s | {ratio:.2f}× | 1.5× | {verdict(ratio, 1.5)} |")
