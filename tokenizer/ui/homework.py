@@ -57,11 +57,8 @@ def _sheets(recipe: Recipe, seeds: range, with_answers: bool, name: str) -> byte
 
 def grading() -> None:
     files = _handed_in()
-    merges = (
-        training_setup.merges()
-        if st.checkbox("Count a list as wrong unless it has the number of merges set above")
-        else None
-    )
+    is_exact = st.checkbox("Count a list as wrong unless it has the number of merges set above")
+    merges = training_setup.merges() if is_exact else None
     if not files:
         return
     text, read_as = training_setup.corpus()

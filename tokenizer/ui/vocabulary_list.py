@@ -25,9 +25,9 @@ _TOKEN_COLUMNS = {
 def _columns(rows: pd.DataFrame) -> dict[str, str]:
     """Each heading, with the column behind it."""
     if "spelling" not in rows:  # words
-        return {name.capitalize(): name for name in rows.columns}
+        return {name: name for name in rows.columns}
     wanted = _MERGE_COLUMNS if "left" in rows else _TOKEN_COLUMNS
-    return {head: name for head, name in wanted.items() if name in rows and (name != "rank" or rows[name].count())}
+    return {head: name for head, name in wanted.items() if name in rows}
 
 
 def _readable(rows: pd.DataFrame, columns: dict[str, str], conventions: Conventions) -> pd.DataFrame:
@@ -50,7 +50,7 @@ def token_list(
     rows: pd.DataFrame, conventions: Conventions, key: str, on_choice: Callable[[int], None], visible_rows: int = 8
 ) -> None:
     """Only one page goes to the browser. `on_choice` gets the id of the row that is chosen."""
-    columns = _columns(rows)
+    columns = {head: name for head, name in _columns(rows).items() if name != "rank" or rows[name].count()}
     sorted_by, order = st.session_state.get(f"{key}_sorting", (None, None))
     if sorted_by in columns:
         rows = ordered(rows, columns[sorted_by], rising=order == "ascending")
