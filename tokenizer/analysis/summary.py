@@ -1,7 +1,6 @@
 """A tokenizer in a few words."""
 
 from tokenizer.engine.conventions import Conventions
-from tokenizer.engine.ranking import joined_ranks
 from tokenizer.spec import Spec
 
 
@@ -12,8 +11,3 @@ def kind_of(spec: Spec) -> str:
     if model.byte_fallback:
         return f"{model.kind} with byte fallback"
     return "character-level BPE" if model.kind == "BPE" else model.kind
-
-
-def merge_count(spec: Spec) -> int:
-    model = spec.model
-    return len(joined_ranks(model)) if model.kind == "BPE" and model.merge_rule == "joined" else len(model.merges)

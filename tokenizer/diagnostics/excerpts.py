@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tokenizer.errors import LoadError
 from tokenizer.formats.files import File
-from tokenizer.formats.json_text import locate
+from tokenizer.formats.json_text import locate, position
 from tokenizer.showing import printable
 from tokenizer.spec import Place
 
@@ -29,16 +29,12 @@ def excerpt(files: Sequence[File], name: str, place: Place) -> Excerpt | None:
     except LoadError:
         return None
     if isinstance(place, int):
-        line, column = _position(file.text, document.end) if document and document.cut_off else (place, 0)
-        return _around(file.lines, place, column * (line == place), _BEFORE)
+        line, column = position(file.text, document.end) if document and document.cut_off else (place, 1)
+        return _around(file.lines, place, column if line == place else 1, _BEFORE)
     if document is None:
-        return _around(file.lines, 1, 0, 0)
-    line, column = _position(file.text, locate(file.text, document.start, place))
+        return _around(file.lines, 1, 1, 0)
+    line, column = position(file.text, locate(file.text, document.start, place))
     return _around(file.lines, line, column, _BEFORE_A_FLAG if place.endswith("strip") else _BEFORE)
-
-
-def _position(text: str, at: int) -> tuple[int, int]:
-    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at) - 1
 
 
 def _around(lines: Sequence[str], line: int, column: int, before: int) -> Excerpt | None:
@@ -48,7 +44,7 @@ def _around(lines: Sequence[str], line: int, column: int, before: int) -> Excerp
     rows = []
     for number in numbers:
         text = lines[number - 1]
-        start = column - _LEAD if number == line and column > _WIDTH - _LEAD else 0
+        start = column - 1 - _LEAD if number == line and column - 1 > _WIDTH - _LEAD else 0
         cut = "…" * bool(start) + text[start : start + _WIDTH] + "…" * (len(text) > start + _WIDTH)
         rows.append(f"{'>' if number == line else ' '} {number:>{len(str(numbers[-1]))}} | {printable(cut)}")
     return Excerpt(line, "\n".join(rows))

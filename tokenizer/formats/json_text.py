@@ -133,7 +133,7 @@ def _broken(text: str, start: int, error: json.JSONDecodeError, name: str) -> Do
         value = jiter.from_json(readable.encode(), partial_mode=True)
     except ValueError:
         raise LoadError(f"{name} is cut off and what is left cannot be read. Copy or download it again.") from None
-    line, column = text.count("\n", 0, cut) + 1, cut - text.rfind("\n", 0, cut)
+    line, column = position(text, cut)
     last = _as_written(text[max(start, cut - 24) : cut])
     message = f"The file is cut off at line {line:,}, column {column:,}, after {last}. What comes before it was read."
     notes = (*_skipped(text, start, cut, name), Note("missing", message, "cut-off-file", [line], name))
@@ -145,7 +145,7 @@ def _skipped(text: str, start: int, end: int, name: str) -> tuple[Note, ...]:
     sides = [f"{counted(len(lines), 'line')} {side}" for lines, side in ((before, "before"), (after, "after")) if lines]
     if not sides:
         return ()
-    line = 1 if before else text.count("\n", 0, end) + 1
+    line = 1 if before else position(text, end)[0]
     return (
         Note(
             "skipped", f"Text around the JSON was skipped: {' and '.join(sides)} it.", "text-around-json", [line], name
@@ -158,6 +158,11 @@ def check_nesting(value: Any, depth: int = 0) -> None:
     limits.NESTING.check(depth)
     for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         check_nesting(inner, depth + 1)
+
+
+def position(text: str, at: int) -> tuple[int, int]:
+    """The line and the column, both from 1."""
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
 
 
 def locate(text: str, start: int, pointer: str) -> int:

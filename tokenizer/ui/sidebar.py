@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from tokenizer.analysis.summary import kind_of, merge_count
+from tokenizer.analysis.merges import Merges
+from tokenizer.analysis.summary import kind_of
 from tokenizer.errors import counted
 from tokenizer.formats.assumptions import OPTIONS
 from tokenizer.formats.writing import inexact, write
@@ -21,7 +22,7 @@ def draw(loaded: Loaded) -> None:
         session.use(link)
         st.rerun()
     spec = loaded.spec
-    kind, merges = loaded.memo("summary", lambda: (kind_of(spec), merge_count(spec)))
+    kind, merges = loaded.memo("summary", lambda: (kind_of(spec), len(Merges(spec.model))))
     with st.container(border=True, gap="xsmall", key="summary"):
         plain.text("", spec.name)
         plain.text(f"{kind} · {spec.format}", small=True)

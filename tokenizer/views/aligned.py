@@ -16,20 +16,20 @@ def aligned(a: Tokenizer, b: Tokenizer, text: str | bytes) -> list[dict[str, Any
     sides = [_side(name, tokenizer, text[:CHARACTERS_SHOWN]) for name, tokenizer in (("A", a), ("B", b))]
     positions = [{id(token): at for at, token in enumerate(side.trace.tokens)} for side in sides]
     found = columns(sides[0].trace, sides[1].trace)
-    alike = [column for column in found if is_cut_alike(column, *sides)]
+    of_alike = {at: _other_ids(column) for at, column in enumerate(found) if is_cut_alike(column, *sides)}
     # Between unrelated vocabularies nearly every id differs, and marks on all would hide the cuts.
-    marks_ids = 2 * sum(map(bool, map(_other_ids, alike))) <= len(alike)
+    marks_ids = 2 * sum(map(bool, of_alike.values())) <= len(of_alike)
 
     def chips(side: int, tokens: Sequence[Token]) -> list[dict[str, Any]]:
         return [
             token_chip(sides[side].tokenizer, token, positions[side][id(token)]) for token in tokens[:CHARACTERS_SHOWN]
         ]
 
-    def drawn(column: Column) -> dict[str, Any]:
-        reason = _other_ids(column) * marks_ids if is_cut_alike(column, *sides) else why_different(column, *sides)
+    def drawn(at: int, column: Column) -> dict[str, Any]:
+        reason = of_alike[at] * marks_ids if at in of_alike else why_different(column, *sides)
         return {"a": chips(0, column.a), "b": chips(1, column.b), "same": not reason, "reason": reason}
 
-    return list(map(drawn, found))
+    return [drawn(at, column) for at, column in enumerate(found)]
 
 
 def _side(name: str, tokenizer: Tokenizer, text: str | bytes) -> Side:

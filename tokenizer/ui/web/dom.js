@@ -64,6 +64,12 @@ export function refill(box, ...children) {
   fill(box, ...children);
 }
 
+/** Listen for keys anywhere on the page, for as long as the element is in it. */
+export function onAnyKey(element, handle, capture = false) {
+  const listener = (event) => (element.isConnected ? handle(event) : document.removeEventListener("keydown", listener, capture));
+  document.addEventListener("keydown", listener, capture);
+}
+
 /** Scroll a box, and not the page, so that the node inside it shows. */
 export function reveal(box, node) {
   if (!node || box.scrollHeight <= box.clientHeight) return;

@@ -1,5 +1,5 @@
 // Present, share and save: the buttons that Explore and Train have in common.
-import { button, el } from "./dom.js";
+import { button, el, onAnyKey } from "./dom.js";
 import { saveSvg } from "./save_svg.js";
 
 /** `pictures` maps a name to a function that gives the element to save. `send(action)` tells the server. */
@@ -14,11 +14,10 @@ export function drawToolbar(pictures, send) {
   const present = button("Present", () => send("present"), { title: "Large type, no clutter" });
   const toolbar = el("span.toolbar", {}, el("div.clutter", {}, save), button("Share", () => send("share"), { title: "A link and QR code for this view" }), present);
   const exitOnEscape = (event) => {
-    if (!toolbar.isConnected) return document.removeEventListener("keydown", exitOnEscape, true);
     const busy = event.composedPath()[0].matches("textarea") || document.querySelector("[role=dialog]");
     if (event.key === "Escape" && toolbar.closest(".presenting") && !busy) send("present");
   };
-  document.addEventListener("keydown", exitOnEscape, true);
+  onAnyKey(toolbar, exitOnEscape, true);
   toolbar.showPresenting = (presenting) => { present.textContent = presenting ? "Exit" : "Present"; };
   toolbar.offer = (name, offered) => { items.get(name).hidden = !offered; };
   return toolbar;

@@ -1,5 +1,5 @@
 // The stepper's controls and keys, shared by encoding and training.
-import { button, el, number } from "./dom.js";
+import { button, el, number, onAnyKey } from "./dom.js";
 
 const SPEEDS = [["slow", 2000], ["medium", 900], ["fast", 250]];
 const ICONS = {
@@ -44,8 +44,7 @@ export class Transport {
   }
 
   listen() {
-    const onKey = (event) => {
-      if (!this.element.isConnected) return document.removeEventListener("keydown", onKey);
+    onAnyKey(this.element, (event) => {
       const [target] = event.composedPath();
       const act = this.keys.get(event.key) ?? (this.element.closest(".presenting") && this.clickerKeys.get(event.key));
       if (!act || event.altKey || event.ctrlKey || event.metaKey || !this.element.offsetParent) return;
@@ -54,8 +53,7 @@ export class Transport {
       if (typing || pressing) return;
       event.preventDefault();
       act();
-    };
-    document.addEventListener("keydown", onKey);
+    });
   }
 
   reset(count, step = 0) {
