@@ -3,20 +3,31 @@ BIN := .venv/bin
 # tokenizers 1.0 has another API and file format than the 0.23 in .venv, so it gets an environment of its own.
 TOKENIZERS_1 := .venv-tokenizers-1
 
-.PHONY: run test lint bench
+# Without Node.js, the tests of the JavaScript skip.
+NODE_MODULES := $(if $(shell command -v npm),node_modules/.ready)
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
+
+.PHONY: run quick test lint web bench
 
 run: .venv/.app
 	$(BIN)/python -m tokenizer serve $(ARGS)
 
-test: .venv/.dev $(TOKENIZERS_1)/.ready
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+quick: .venv/.dev $(NODE_MODULES)
+	$(PYTEST) --quick $(ARGS)
+
+test: .venv/.dev $(TOKENIZERS_1)/.ready $(NODE_MODULES)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.dev node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx eslint tokenizer/ui/web
+	npx eslint .
+	node bundle.js --check
+
+web: node_modules/.ready
+	node bundle.js
 
 bench: .venv/.dev $(TOKENIZERS_1)/.ready
 	TOKENIZERS_1_PYTHON=$(TOKENIZERS_1)/bin/python $(BIN)/python -m benchmarks $(ARGS)

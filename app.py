@@ -1,3 +1,3 @@
-from tokenizer.ui import shell
+from tokenizer.app import shell
 
 shell.main()

@@ -4,6 +4,7 @@ import globals from "globals";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
+  { ignores: ["**/bundles/", ".venv*/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
@@ -13,4 +14,5 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Tokens must stay text." }))],
     },
   },
+  { files: ["*.js", "tests/**"], languageOptions: { globals: globals.node } },
 ];

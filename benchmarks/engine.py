@@ -23,8 +23,8 @@ from tiktoken._educational import SimpleBytePairEncoding
 import tokenizer
 from benchmarks.corpus import dna, dna_tokenizer, mixed_text
 from benchmarks.report import LLAMA_3, ROOT, RUNS, Job, best_seconds, parser, print_table, verdict
-from tokenizer.engine.alphabet import unspell
-from tokenizer.engine.patterns import KNOWN_PATTERNS
+from tokenizer.engine.text.alphabet import from_alphabet
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import writing
 
@@ -121,7 +121,7 @@ def from_hub(name: str) -> Path:
 
 def races(text: str, files: Path, scratch: Path) -> Iterator[Race]:
     gpt2 = from_hub("openai-community/gpt2")
-    ranks = {unspell(token) or b"": id_ for token, id_ in tokenizer.load(gpt2).spec.model.vocab}
+    ranks = {from_alphabet(token) or b"": id_ for token, id_ in tokenizer.load(gpt2).spec.model.vocab}
     educational = SimpleBytePairEncoding(pat_str=KNOWN_PATTERNS["gpt-2"], mergeable_ranks=ranks)
     yield Race(
         "GPT-2 ids",

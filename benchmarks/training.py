@@ -8,9 +8,10 @@ from pathlib import Path
 
 from benchmarks.corpus import mixed_text
 from benchmarks.report import best_seconds, verdict
-from tokenizer.training.corpus import count_words, read_corpus
-from tokenizer.training.recipes import COURSES
-from tokenizer.training.trainer import Trainer
+from tokenizer.corpora.reading import read_corpus
+from tokenizer.teaching.recipes import COURSES
+from tokenizer.teaching.trainer import Trainer
+from tokenizer.teaching.words import count_words
 
 MERGES = 2_000
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import tokenizers
 
-from tokenizer.engine.patterns import KNOWN_PATTERNS
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import reading
-from tokenizer.formats.files import File
+from tokenizer.formats.sources.files import File
 
 CHARACTERS = [chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000]
 BLOCK = 64

@@ -1,11 +1,13 @@
-from tokenizer.ui import findings, findings_in_corpus, health, plain, repair, shell
+from tokenizer.app import shell
+from tokenizer.app.screens import findings, findings_in_corpus, repair
+from tokenizer.app.widgets import health, layout, plain
 
 loaded = shell.page()
 with plain.errors_shown():
     diagnosis = health.diagnosis(loaded)
     repair.result(loaded)
     findings.verdict(diagnosis)
-    shell.tabs(
+    layout.tabs(
         "diagnose_tab",
         {
             "Findings": lambda: findings.listing(loaded, diagnosis),

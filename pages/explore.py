@@ -1,5 +1,7 @@
-from tokenizer.ui import session, shell
-from tokenizer.ui.explorer import explorer
+from tokenizer.app import shell
+from tokenizer.app.state import session
+from tokenizer.app.widgets import layout
+from tokenizer.app.widgets.explorer import explorer
 
-if shell.runnable(shell.page()):
+if layout.runnable(shell.page()):
     explorer(opening=session.opening())

@@ -1,18 +1,18 @@
 import streamlit as st
 
-from tokenizer.ui import courtesy, shell
+from tokenizer.app import shell
+from tokenizer.app.widgets import layout
 
 loaded = shell.page()
 # An empty chart makes the browser fetch its charting library while the server imports Altair and counts tokens.
 warm_up = st.empty()
-if loaded.remembered("headline") is None:
+if loaded.memos.get("headline") is None:
     warm_up.vega_lite_chart(spec={"mark": "point", "data": {"values": []}}, height=1)
-with courtesy.urgent():
-    from tokenizer.ui import statistics
+from tokenizer.app.screens import statistics  # noqa: E402
 
 headline = statistics.Headline(loaded)
 warm_up.empty()
-shell.tabs(
+layout.tabs(
     "charts",
     {
         "Vocabulary": lambda: statistics.vocabulary_tab(loaded),

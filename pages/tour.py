@@ -1,4 +1,5 @@
-from tokenizer.ui import shell, tour
+from tokenizer.app import shell
+from tokenizer.app.screens import tour
 
 shell.page()
 tour.draw()

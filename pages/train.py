@@ -1,5 +1,7 @@
-from tokenizer.ui import homework, shell, training_setup
-from tokenizer.ui.training import training
+from tokenizer.app import shell
+from tokenizer.app.screens import homework, training_setup
+from tokenizer.app.widgets import layout
+from tokenizer.app.widgets.training import training
 
 
 def steps() -> None:
@@ -8,4 +10,4 @@ def steps() -> None:
 
 shell.page()
 training_setup.draw()
-shell.tabs("part", {"Steps": steps, "Worksheet": homework.worksheets, "Grade": homework.grading})
+layout.tabs("part", {"Steps": steps, "Worksheet": homework.worksheets, "Grade": homework.grading})

@@ -1,7 +1,9 @@
-from tokenizer.ui import shell, vocabulary
+from tokenizer.app import shell
+from tokenizer.app.screens import vocabulary
+from tokenizer.app.widgets import layout
 
 loaded = shell.page()
-shell.tabs(
+layout.tabs(
     "list",
     {
         "Tokens": lambda: vocabulary.tokens_tab(loaded),

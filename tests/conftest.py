@@ -1,15 +1,18 @@
 import json
 import os
+import shutil
 from functools import cache
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.driving import PATIENCE, serving
 from tokenizer.cli import main
 from tokenizer.errors import LoadError
-from tokenizer.formats import hub
+from tokenizer.formats.sources import hub
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared" / "files"
@@ -18,6 +21,20 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+_NOT_QUICK = {"shared", "hub_file", "browser"}  # fixtures
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out what is slow or needs more than this clone")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        left_out = [i for i in items if i.get_closest_marker("slow") or _NOT_QUICK & set(i.fixturenames)]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
 
 
 def unavailable(reason):
@@ -61,3 +78,39 @@ def run(*arguments, stdin=None):
 @pytest.fixture
 def cli():
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if path is None:
+        unavailable("Chromium is not installed")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serving() as (address, _):
+        yield address
+
+
+@pytest.fixture
+def visit(browser, server):
+    """visit("/stats?...") opens the app as a new visitor. A script error or a traceback fails the test."""
+    pages, errors = [], []
+
+    def open_page(address="/", **options):
+        page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}).new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(address if "://" in address else server + address)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        errors += page.get_by_test_id("stException").all_inner_texts()
+        page.context.close()
+    assert not errors

@@ -4,19 +4,19 @@ tok = tokenizer.load("vocab.json", "merges.txt")
 tok.encode("text")
 """
 
-from tokenizer.engine.allocation import collector_paused
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import EncodeError, LoadError
-from tokenizer.formats import reading, sources
+from tokenizer.formats import reading
+from tokenizer.formats.sources import paths
 
+__version__ = "0.2.0"
 __all__ = ["EncodeError", "LoadError", "load"]
 
 
-@collector_paused()
-def load(*source: sources.Source, **assume: str) -> Tokenizer:
+def load(*source: paths.Source, **assume: str) -> Tokenizer:
     """Load from paths, a folder, a zip or a Hugging Face name. Raises LoadError, whose message names the remedy.
 
     Keywords override what had to be assumed about a file, such as `pattern="gpt-2"`.
     """
-    name, files = sources.gather(source)
+    name, files = paths.gather(source)
     return Tokenizer(reading.read(files, name, {option: str(value) for option, value in assume.items()}))

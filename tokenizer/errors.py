@@ -1,5 +1,7 @@
 """Errors meant for people: each message names the cause and the remedy."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """Input that cannot be used. The app and the command line show the message as it is."""
@@ -20,9 +22,17 @@ class FieldError(LoadError):
         super().__init__(message)
         self.pointer = pointer
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return FieldError, (self.pointer, str(self))
+
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def first_few(items: Sequence[str], most: int, between: str = " ") -> str:
+    """The first items, with an ellipsis if there are more."""
+    return between.join([*items[:most], "…"] if len(items) > most else items)
 
 
 def brief(value: object, width: int = 60) -> str:

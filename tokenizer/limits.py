@@ -28,6 +28,7 @@ class Limit:
 
 _DAMAGED = "The file is probably damaged: export it again."
 _ONLY_TOKENIZER = "Give only the tokenizer files, without model weights."
+_ELSEWHERE = "Use a smaller input, or the command line."
 _SIMPLIFY = "Simplify it: look for a repeat inside a repeat."
 
 FILE_BYTES = Limit(100 * MB, "MB", "The size of the files (unpacked or downloaded)", _ONLY_TOKENIZER)
@@ -39,8 +40,12 @@ STAGES = Limit(200, "stages", "The length of a pipeline", _DAMAGED)
 TOKEN_BYTES = Limit(64 * MB, "MB", "The length of all tokens together", _DAMAGED)
 TOKEN_LENGTH = Limit(100_000, "characters", "The length of one token", _DAMAGED)
 # Added tokens, WordPiece and Unigram try every length that a token has, at every position of the text.
-SEARCHED_LENGTHS = Limit(20_000, "characters", "The sum of the distinct lengths of searched-for tokens", _DAMAGED)
-UNIGRAM_PATHS = Limit(2_000_000, "candidates", "The Unigram search in one word", "Encode line by line.", InputError)
+SEARCHED_LENGTHS = Limit(
+    20_000, "characters", "The variety of token lengths (every length that occurs, added up)", _DAMAGED
+)
+UNIGRAM_PATHS = Limit(
+    2_000_000, "tokens", "The number of tokens that Unigram weighs in one word", "Encode line by line.", InputError
+)
 TOKEN_ID = Limit(2**32 - 1, "", "A token id", _DAMAGED)
 PADDING = Limit(1_000_000, "tokens", "The padding or template length", "Remove it from the file.")
 PATTERN_SIZE = Limit(100_000, "characters", "A pattern, with its repeats written out,", _SIMPLIFY)
@@ -48,8 +53,12 @@ PATTERN_SECONDS = Limit(2, "seconds", "The time that a pattern takes on 100,000 
 GROWTH = Limit(100, "times", "The growth of the text in the pipeline", "Check the file's Replace stages.", InputError)
 PAGE_TEXT = Limit(200_000, "characters", "The text", "Shorten it, or use it as a corpus under Statistics.", InputError)
 CORPUS_BYTES = Limit(20 * MB, "MB", "The text or corpus", "Use a part of it.", InputError)
-TRAINING_SYMBOLS = Limit(3_000_000, "symbols", "The length of the distinct words", "Use less text.", InputError)
+TRAINING_SYMBOLS = Limit(
+    3_000_000, "symbols", "The length of a corpus's different words, added up,", "Use less text.", InputError
+)
 TRAINING_MERGES = Limit(100_000, "merges", "The number of merges to train", "Ask for fewer.", InputError)
+WORK_SECONDS = Limit(600, "seconds", "The time for one piece of long work", _ELSEWHERE, InputError)
+WORK_BYTES = Limit(3_000 * MB, "MB", "The memory for one piece of long work", _ELSEWHERE, InputError)
 STORE_BYTES = Limit(2_000 * MB, "MB", "The memory that visitors' tokenizers hold", "Use the command line.")
 HELD_TEXT_BYTES = Limit(200 * MB, "MB", "The memory that visitors' corpora hold", "Use the command line.")
 RESULT_BYTES = Limit(500 * MB, "MB", "The memory that results on corpora hold", "Use the command line.")

@@ -3,8 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
-from tokenizer.engine.alphabet import to_text
-from tokenizer.engine.conventions import Conventions
+from tokenizer.engine.text.alphabet import to_text
+from tokenizer.engine.text.conventions import Conventions
 from tokenizer.errors import shortened
 
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
@@ -41,6 +41,16 @@ def _visible_character(character: str) -> str:
 def label(token: str, conventions: Conventions) -> str:
     """A token as the text that it stands for."""
     return visible(conventions.marked_bytes(token)) or "‹empty›"
+
+
+def code_points(text: str) -> list[str]:
+    """Each character's number and name. A byte that is only part of a character is named as such."""
+    return [
+        f"byte {ord(character) & 0xFF:02X} (part of a character)"
+        if "\udc80" <= character <= "\udcff"
+        else f"U+{ord(character):04X}" + ("" if character.isascii() else f" {unicodedata.name(character, '').lower()}")
+        for character in text
+    ]
 
 
 def printable(message: str) -> str:

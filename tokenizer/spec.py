@@ -29,10 +29,16 @@ SEQUENCE_KEYS: Mapping[Section, str] = {
 }
 
 
+class _WithCaches:
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy for another process leaves out the cached tables, which a thread may be adding to."""
+        return {name: getattr(self, name) for name in type(self).__annotations__}
+
+
 @dataclass(frozen=True)
-class Model:
+class Model(_WithCaches):
     kind: ModelKind
-    vocab: Sequence[tuple[str, int]]  # (spelling, id) in file order; bytes are spelt in the GPT-2 alphabet
+    vocab: Sequence[tuple[str, int]]  # (token, id) in file order; bytes are stored in GPT-2's alphabet
     merges: Sequence[Pair] = ()  # a merge's rank is its position
     scores: Sequence[float] = ()  # one for each vocab entry, or none
     merge_rule: MergeRule = "pair"
@@ -52,11 +58,23 @@ class Model:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        """Of a repeated spelling the last entry counts, as in the reference library."""
+        """Of a repeated token the last entry counts, as in the reference library."""
         return dict(self.vocab)
 
     def join(self, left: str, right: str) -> str:
         return left + right[len(self.prefix) :]
+
+    def symbols(self, token: str) -> list[str]:
+        """What merging starts from to make this token: "##ing" -> ##i ##n ##g, and "at</w>" -> a t</w>."""
+        marker = self.suffix or self.end_symbol
+        if not (self.prefix or marker):
+            return list(token)
+        first_prefix = self.prefix if token.startswith(self.prefix) and token != self.prefix else ""
+        bare = token.removeprefix(first_prefix).removesuffix(marker)
+        symbols = [(self.prefix if at else first_prefix) + character for at, character in enumerate(bare)]
+        if marker and token.endswith(marker):
+            symbols = [*symbols[:-1], symbols[-1] + marker] if self.suffix and symbols else [*symbols, marker]
+        return symbols
 
 
 @dataclass(frozen=True)
@@ -102,10 +120,11 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Spec:
+class Spec(_WithCaches):
     model: Model
     name: str = ""
-    format: str = "tokenizer.json"
+    format: str = "tokenizer.json"  # only for showing: no code may depend on it
+    library: str | None = "tokenizers"  # what runs such a file; None if only its author's own code does
     added_tokens: Sequence[AddedToken] = ()
     normalizer: Stage | None = None
     pre_tokenizer: Stage | None = None
@@ -119,6 +138,7 @@ class Spec:
     merge_listing: Listing = Listing(pointer="/model/merges")
     # The tokenizer.json that this was read from, less its vocabulary and merges, so that a repair loses nothing.
     document: Mapping[str, Any] = field(default_factory=dict)
+    is_version_2: bool = False  # that document is in format "2.0"
     pattern_line: int | None = None  # where a file of lines records its split pattern
     merges_as_pairs: bool = False
     lacks: Literal["vocabulary", "merges"] | None = None  # the half that was not among the files
@@ -141,7 +161,7 @@ class Spec:
         return loaded
 
     @cached_property
-    def spellings(self) -> dict[int, str]:
+    def tokens_by_id(self) -> dict[int, str]:
         """Every id that the tokenizer knows, with its token."""
         return {id_: token for table in (self.model.ids, self.added_ids) for token, id_ in table.items()}
 

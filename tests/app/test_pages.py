@@ -6,10 +6,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tokenizer import samples
+from tokenizer.app.server import store
+from tokenizer.app.server.cache import Cache
 from tokenizer.errors import LoadError
-from tokenizer.formats import hub
-from tokenizer.formats.files import File
-from tokenizer.ui import store
+from tokenizer.formats.sources import hub
+from tokenizer.formats.sources.files import File
 
 ROOT = samples.FOLDER.parent.parent
 PAGES = sorted(path.name for path in (ROOT / "pages").glob("*.py"))
@@ -53,7 +54,7 @@ def test_an_unrunnable_tokenizer_says_why():
 
 def test_a_file_that_left_the_cache_is_asked_for_again_and_the_text_stays(monkeypatch):
     app = visit(tokenizer=link_to(), text="my own words")
-    monkeypatch.setattr(store, "tokenizers", store.Cache(10))
+    monkeypatch.setattr(store, "tokenizers", Cache(10))
     assert "Upload the file again" in said(app.run())
     assert json.loads(app.get("bidi_component")[-1].proto.json)["view"]["text"] == "my own words"
 

@@ -8,16 +8,17 @@ from dataclasses import replace
 import pytest
 
 from tokenizer import limits, samples
+from tokenizer.app.server import links, store
+from tokenizer.app.server.cache import Cache
 from tokenizer.errors import LoadError
-from tokenizer.formats import hub
-from tokenizer.formats.files import File
-from tokenizer.ui import session, store
+from tokenizer.formats.sources import hub
+from tokenizer.formats.sources.files import File
 
 SAMPLE = File("tokenizer.json", samples.tokenizer_path("dna").read_bytes())
 
 
 def test_the_store_drops_the_least_recently_used():
-    cache = store.Cache(10, len)
+    cache = Cache(10, len)
     for key in ("a", "b", "a", "c"):
         cache.get_or_compute(key, lambda: "four")
     assert [cache.get(key) for key in "abc"] == ["four", None, "four"]
@@ -30,7 +31,7 @@ def test_a_tokenizer_too_big_for_the_store_is_refused(monkeypatch):
 
 
 def test_many_visitors_at_once_cause_one_load():
-    cache, loads, together = store.Cache(10), [], threading.Barrier(20)
+    cache, loads, together = Cache(10), [], threading.Barrier(20)
 
     def ask(_):
         together.wait()
@@ -56,7 +57,7 @@ def test_a_class_that_opens_one_hub_link_makes_one_request_even_if_it_fails(monk
     def ask(name):
         asking.append(name)
         try:
-            return session.open_link(f"hub:{name}").spec.name
+            return links.open_link(f"hub:{name}").spec.name
         except LoadError as error:
             return str(error)
 
@@ -71,8 +72,8 @@ def test_a_class_that_opens_one_hub_link_makes_one_request_even_if_it_fails(monk
 def test_a_hub_model_that_was_dropped_and_has_changed_is_fetched_once_more(monkeypatch):
     versions = [[File("a.json", SAMPLE.data)], [File("b.json", SAMPLE.data)]]
     monkeypatch.setattr(hub, "fetch", lambda *_, **__: versions.pop(0))
-    store.tokenizers.forget(session.open_link("hub:class/changing").key)
-    assert [session.open_link("hub:class/changing").files[0].name for _ in range(2)] == ["b.json"] * 2
+    store.tokenizers.forget(links.open_link("hub:class/changing").key)
+    assert [links.open_link("hub:class/changing").files[0].name for _ in range(2)] == ["b.json"] * 2
 
 
 def test_corpora_and_their_results_make_room_for_later_ones():
@@ -81,11 +82,11 @@ def test_corpora_and_their_results_make_room_for_later_ones():
     keys, measured = [], []
     for letter in [*"abcdefghijklmnopqrstuvwxyz", "z", "a"]:
         keys.append(store.hold_text(corpus := letter * size))
-        loaded.on_corpus("length", corpus, lambda letter=letter: measured.append(letter))
+        loaded.on_corpus("length", corpus, lambda _, letter=letter: measured.append(letter)).wait()
     held = [text for key in set(keys) if (text := store.texts.get(key))]
     assert limits.HELD_TEXT_BYTES.most / 2 < sum(map(len, held)) <= limits.HELD_TEXT_BYTES.most
     assert "".join(measured) == "abcdefghijklmnopqrstuvwxyza"
-    assert loaded.remembered("table") == "kept"
+    assert loaded.memos.get("table") == "kept"
     for key in keys:
         store.texts.forget(key)
 

@@ -1,10 +1,10 @@
 import json
 import re
 
-from driving import expect_ids, go_to, load, text_box, upload
 from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
+from tests.browser.driving import expect_ids, go_to, load, text_box, upload
 from tests.planted import add_token
 from tokenizer import samples
 

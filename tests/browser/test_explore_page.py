@@ -3,10 +3,10 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from driving import choose, expect_ids, expect_step, free_port, go_to, load, serving, text_box, upload
 from playwright.sync_api import expect
 
 import tokenizer
+from tests.browser.driving import choose, expect_ids, expect_step, free_port, go_to, load, serving, text_box, upload
 from tokenizer import samples
 
 SAMPLE = tokenizer.load(samples.tokenizer_path("english"))

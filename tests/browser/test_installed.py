@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from driving import ROOT, expect_step, serving
+from tests.browser.driving import ROOT, expect_step, serving
 
 
 def test_the_wheel_serves_the_app_from_any_folder(visit, tmp_path, monkeypatch):

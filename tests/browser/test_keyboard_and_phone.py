@@ -1,8 +1,9 @@
 import re
 
 import pytest
-from driving import expect_step, text_box
 from playwright.sync_api import expect
+
+from tests.browser.driving import expect_step, text_box
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}

@@ -1,9 +1,9 @@
 import csv
 import io
 
-from driving import choose, expect_step, go_to, load, text_box
 from playwright.sync_api import expect
 
+from tests.browser.driving import choose, expect_step, go_to, load, text_box
 from tokenizer import samples
 
 

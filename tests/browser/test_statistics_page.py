@@ -1,9 +1,9 @@
 import json
 import re
 
-from driving import go_to, load, serving
 from playwright.sync_api import expect
 
+from tests.browser.driving import go_to, load, serving
 from tokenizer import samples
 
 

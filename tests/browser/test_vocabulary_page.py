@@ -2,10 +2,10 @@ import csv
 import json
 import re
 
-from driving import load
 from playwright.sync_api import expect
 
 import tokenizer
+from tests.browser.driving import load
 from tokenizer import samples
 
 
@@ -84,6 +84,6 @@ def test_a_heading_sorts_every_page(visit):
     heading.click()
     expect(heading).to_have_text("Id ↑")
     heading.click()
-    expect(first_id).to_have_text(str(max(tokenizer.load(samples.tokenizer_path("english")).spec.spellings)))
+    expect(first_id).to_have_text(str(max(tokenizer.load(samples.tokenizer_path("english")).spec.tokens_by_id)))
     heading.click()
     expect(first_id).to_have_text("0")

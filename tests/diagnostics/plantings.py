@@ -11,10 +11,10 @@ from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers,
 from tests.planted import add_token, truncate
 from tokenizer import samples
 from tokenizer.diagnostics.diagnosis import diagnose
-from tokenizer.engine.alphabet import unspell
-from tokenizer.engine.patterns import KNOWN_PATTERNS
+from tokenizer.engine.text.alphabet import from_alphabet
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS
 from tokenizer.formats import building, reading
-from tokenizer.formats.files import File
+from tokenizer.formats.sources.files import File
 
 SIZE = 900
 FALLBACK = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -123,7 +123,7 @@ def splitting(pattern, **fields):
 def rank_file(name, extra=""):
     def plant(document):
         tokens = list(vocab(document))[2:]
-        lines = [f"{base64.b64encode(unspell(token)).decode()} {at}\n" for at, token in enumerate(tokens)]
+        lines = [f"{base64.b64encode(from_alphabet(token)).decode()} {at}\n" for at, token in enumerate(tokens)]
         return Files({name: "".join([*lines[:300], extra, *lines[300:]])})
 
     return plant
@@ -131,7 +131,7 @@ def rank_file(name, extra=""):
 
 def home_made(token_as, merge_as):
     def plant(document):
-        pairs = [tuple(map(unspell, merge.split(" "))) for merge in merges(document)]
+        pairs = [tuple(map(from_alphabet, merge.split(" "))) for merge in merges(document)]
         pairs.insert(0, (b"\xe2", b"\x80"))
         pairs.insert(1, (b"\xe2\x80", b"\x94"))
         tokens = [*(bytes([byte]) for byte in range(256)), *(left + right for left, right in pairs)]

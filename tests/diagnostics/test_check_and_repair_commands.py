@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from plantings import dumped, healthy
 from tokenizers import Tokenizer
 
 import tokenizer
 from tests.awkward import awkward_strings
 from tests.conftest import run
+from tests.diagnostics.plantings import dumped, healthy
 from tests.planted import PLANTED, add_token, truncate
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -127,7 +127,7 @@ def test_repaired_babyllama_loses_no_text_and_keeps_its_ids(shared, tmp_path):
     library = Tokenizer.from_file(str(output))
     assert {id_: token for token, id_ in library.get_vocab().items()}.items() >= tokenizer.load(
         source
-    ).spec.spellings.items()
+    ).spec.tokens_by_id.items()
     assert library.encode("The cat<|endoftext|>").ids == [49, 119, 288]
     for text in awkward_strings(300):
         assert library.decode(library.encode(text).ids).strip() == library.normalizer.normalize_str(text).strip()

@@ -2,11 +2,11 @@ import json
 import re
 
 import pytest
-from plantings import CASES, dumped, examine, healthy, merges, vocab
 from tokenizers import Tokenizer
 
 from tests.awkward import awkward_strings
 from tests.conftest import ROOT
+from tests.diagnostics.plantings import CASES, dumped, examine, healthy, merges, vocab
 from tests.planted import add_token, truncate
 from tokenizer import samples
 from tokenizer.diagnostics.reference import reference
@@ -63,7 +63,7 @@ def test_a_planted_fault_is_found_once_at_its_place(case):
     spec, diagnosis = examine(files)
     [finding] = [finding for finding in diagnosis.findings if finding.rule.name == case.rule]
     assert case.place in finding.where
-    assert finding.excerpt and (finding.example or case.rule == "over-a-limit")
+    assert finding.excerpt and (finding.demonstration or case.rule == "over-a-limit")
     assert {note.rule for note in spec.notes} - {""} <= {finding.rule.name for finding in diagnosis.findings}
     if case.refused is not None:
         assert (library(files["tokenizer.json"]) is None) == case.refused
@@ -154,7 +154,7 @@ def test_all_faults_are_reported_at_once_in_a_file_that_cannot_run():
         *["invalid-stage"] * 2, "merge-token-missing", "saved-truncation", "added-token-garbled", "repeated-merge"
     ]  # fmt: skip
     assert diagnosis.findings[-1].where[0] == f"/model/merges/{len(merges(document)) - 1}"
-    assert all(finding.example.caveat for finding in diagnosis.findings)
+    assert all(finding.demonstration.caveat for finding in diagnosis.findings)
 
 
 def test_a_pattern_that_never_ends_is_a_finding():

@@ -2,11 +2,11 @@ import gc
 from dataclasses import replace
 
 import pytest
-from twins import added, bpe, ours, split, stage
 
 import tokenizer
+from tests.engine.twins import added, bpe, ours, split, stage
 from tokenizer import limits
-from tokenizer.engine.alphabet import ALPHABET, fallback_token
+from tokenizer.engine.text.alphabet import ALPHABET, fallback_token
 from tokenizer.errors import InputError, LoadError
 
 BYTE_LEVEL = stage("ByteLevel", add_prefix_space=False, trim_offsets=True)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokenizer.engine.alphabet import fallback_token
+from tokenizer.engine.text.alphabet import fallback_token
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.spec import Model, Spec
 
@@ -50,9 +50,9 @@ def naive(model, text):
 
 
 def replayed(segmentation):
-    slots = [symbol.token for symbol in segmentation.symbols]
+    slots = list(segmentation.symbols)
     states = [list(slots)]
-    for _, left, right in segmentation.merges:
+    for _, left, right in segmentation.events:
         assert slots[left] and slots[right] and not any(slots[left + 1 : right])
         slots[left], slots[right] = slots[left] + slots[right], ""
         states.append(list(filter(None, slots)))
@@ -75,7 +75,7 @@ def test_replaying_the_recorded_merges_gives_the_final_tokens(model, text):
     segmentations = [trace.segmentations[word.text] for word in trace.words]
     assert [token for each in segmentations for token in replayed(each)[-1]] == [token.text for token in trace.tokens]
     for segmentation in segmentations:
-        for (rank, _, _), (before, after) in zip(segmentation.merges, pairwise(replayed(segmentation)), strict=True):
+        for (rank, _, _), (before, after) in zip(segmentation.events, pairwise(replayed(segmentation)), strict=True):
             assert model.merges[rank] in pairwise(before) and "".join(model.merges[rank]) in after
 
 

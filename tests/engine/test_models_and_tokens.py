@@ -4,8 +4,8 @@ import random
 from itertools import product
 
 import pytest
-from twins import added, assert_same, bpe, ours, stage, twins
 
+from tests.engine.twins import added, assert_same, bpe, ours, stage, twins
 from tokenizer.errors import EncodeError
 
 BOTH = (False, True)

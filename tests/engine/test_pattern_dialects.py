@@ -3,11 +3,11 @@
 import pytest
 import regex
 import tokenizers
-from awkward import awkward_strings
 
-from tokenizer.engine.dialects import to_oniguruma
-from tokenizer.engine.patterns import KNOWN_PATTERNS, Pattern
-from tokenizer.engine.repertoires import UNICODE_16
+from tests.awkward import awkward_strings
+from tokenizer.engine.text.dialects import to_oniguruma
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS, Pattern
+from tokenizer.engine.text.repertoires import UNICODE_16
 
 TEXTS = [
     *[

@@ -1,9 +1,9 @@
 import pytest
 import tokenizers
-from awkward import awkward_strings
-from twins import assert_same
 
 import tokenizer
+from tests.awkward import awkward_strings
+from tests.engine.twins import assert_same
 
 HUB_NAMES = [
     "openai-community/gpt2",

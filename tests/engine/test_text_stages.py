@@ -5,12 +5,12 @@ import random
 from itertools import product
 
 import pytest
-from awkward import awkward_strings
-from twins import ours, split, stage, twins
 
-from tokenizer.engine.decoders import DECODERS
-from tokenizer.engine.normalizers import NORMALIZERS
-from tokenizer.engine.pre_tokenizers import PRE_TOKENIZERS
+from tests.awkward import awkward_strings
+from tests.engine.twins import ours, split, stage, twins
+from tokenizer.engine.stages.decoders import DECODERS
+from tokenizer.engine.stages.normalizers import NORMALIZERS
+from tokenizer.engine.stages.pre_tokenizers import PRE_TOKENIZERS
 from tokenizer.errors import LoadError
 
 BOTH = (False, True)

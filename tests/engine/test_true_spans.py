@@ -1,11 +1,11 @@
 import unicodedata
 
 import pytest
-from awkward import awkward_strings
-from twins import added, bpe, ours, split, stage
 
 import tokenizer
-from tokenizer.engine.alphabet import ALPHABET, unspell
+from tests.awkward import awkward_strings
+from tests.engine.twins import added, bpe, ours, split, stage
+from tokenizer.engine.text.alphabet import ALPHABET, from_alphabet
 
 BYTE_LEVEL = stage("ByteLevel", add_prefix_space=False, trim_offsets=True)
 
@@ -91,7 +91,7 @@ def test_byte_level_spans_are_the_characters_that_hold_the_bytes(hub_file):
     for text in awkward_strings(500, seed=3, extra=["<|endoftext|>"]):
         owners = [at for at, character in enumerate(text) for _ in character.encode()]
         for token in engine.trace(text).tokens:
-            length = len(unspell(token.text))
+            length = len(from_alphabet(token.text))
             assert token.span == (owners[0], owners[length - 1] + 1), ascii(text)
             owners = owners[length:]
         assert not owners
@@ -102,7 +102,7 @@ def test_a_normalized_character_comes_from_its_span(form):
     engine = ours(normalizer=stage(form))
     for text in awkward_strings(300, seed=4):
         [piece] = engine.trace(text).snapshots[-1].items
-        for character, start, end in zip(*piece, strict=True):
+        for character, start, end in piece.characters():
             assert character in unicodedata.normalize(form, text[start:end]), ascii(text)
 
 

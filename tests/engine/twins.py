@@ -6,7 +6,7 @@ import tokenizers
 
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import reading
-from tokenizer.formats.files import File
+from tokenizer.formats.sources.files import File
 
 
 def bpe(tokens, merges=(), **options):

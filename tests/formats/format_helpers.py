@@ -15,12 +15,12 @@ from typing import NamedTuple
 import gguf
 import regex
 import sentencepiece
-from awkward import awkward_strings
 
+from tests.awkward import awkward_strings
 from tests.conftest import ROOT, unavailable
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import reading
-from tokenizer.formats.files import File
+from tokenizer.formats.sources.files import File
 
 PROSE = (ROOT / "tokenizer" / "samples" / "prose.txt").read_text(encoding="utf-8")
 CORPUS = PROSE[:6000] + "café naïve “so” it’s 你好 12, 345. a,b (x)\n\n\tC:\\new 'q'\n" * 12

@@ -1,7 +1,8 @@
 """What a file leaves open is said, and can be overridden."""
 
 import pytest
-from format_helpers import (
+
+from tests.formats.format_helpers import (
     BYTES,
     assumed,
     bert_vocab,
@@ -15,7 +16,6 @@ from format_helpers import (
     rules,
     train,
 )
-
 from tokenizer import LoadError
 from tokenizer.formats.assumptions import OPTIONS
 

@@ -4,8 +4,8 @@ import random
 from itertools import permutations
 
 import pytest
-from format_helpers import as_csv, assumed, gpt2_spelling, is_same, on_bytes, opened, rules
 
+from tests.formats.format_helpers import as_csv, assumed, gpt2_spelling, is_same, on_bytes, opened, rules
 from tokenizer import LoadError
 
 TRAINED = on_bytes()

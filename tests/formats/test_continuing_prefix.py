@@ -4,9 +4,9 @@ import json
 
 import pytest
 import tokenizers
-from format_helpers import CORPUS, TEXTS, assumed, differences, opened, rules
 from tokenizers import pre_tokenizers
 
+from tests.formats.format_helpers import CORPUS, TEXTS, assumed, differences, opened, rules
 from tokenizer.formats import writing
 
 SPLITTERS = {

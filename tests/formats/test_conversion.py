@@ -4,8 +4,10 @@ import json
 
 import pytest
 import tokenizers
-from awkward import awkward_strings
-from format_helpers import (
+
+import tokenizer
+from tests.awkward import awkward_strings
+from tests.formats.format_helpers import (
     CORPUS,
     bert_vocab,
     codes_file,
@@ -22,8 +24,6 @@ from format_helpers import (
     train,
     write_gguf,
 )
-
-import tokenizer
 from tokenizer.formats import writing
 
 TEXTS = [CORPUS[:400], CORPUS[-100:], "", *awkward_strings(150, extra=["<|endoftext|>", "</s>", "<sep>", "[SEP]"])]

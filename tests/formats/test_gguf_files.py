@@ -5,7 +5,10 @@ import os
 import gguf
 import pytest
 import sentencepiece
-from format_helpers import (
+from sentencepiece import sentencepiece_model_pb2
+
+import tokenizer
+from tests.formats.format_helpers import (
     TEXTS,
     assumed,
     bare_ids,
@@ -14,10 +17,7 @@ from format_helpers import (
     sentencepiece_model,
     write_gguf,
 )
-from sentencepiece import sentencepiece_model_pb2
-
-import tokenizer
-from tokenizer.formats import sources
+from tokenizer.formats.sources import paths
 
 TEXT = "It's 12345 camelCase!\n"
 # The words that each pre-tokenizer makes of TEXT
@@ -64,7 +64,7 @@ def test_the_weights_of_a_5_gb_model_are_not_read(tmp_path, as_folder):
     os.truncate(path, 5 * 10**9)
     source = tmp_path if as_folder else path
     try:
-        [file] = sources.read_path(source)
+        [file] = paths.read_path(source)
         assert len(file.data) <= metadata
         assert tokenizer.load(source).encode(TEXTS[0]) == on_bytes().encode(TEXTS[0])
     finally:

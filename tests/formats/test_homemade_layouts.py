@@ -5,7 +5,10 @@ from functools import partial
 
 import pytest
 import regex
-from format_helpers import (
+from hypothesis import Phase, assume, given, settings
+from hypothesis import strategies as st
+
+from tests.formats.format_helpers import (
     GPT2_PATTERN,
     TEXTS,
     assumed,
@@ -18,8 +21,6 @@ from format_helpers import (
     to_base64,
     train,
 )
-from hypothesis import Phase, assume, given, settings
-from hypothesis import strategies as st
 
 SPECIAL = "<|endoftext|>"
 BYTE_SPELLINGS = {

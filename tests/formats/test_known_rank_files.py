@@ -6,9 +6,10 @@ from itertools import count, product
 
 import pytest
 import tiktoken
-from awkward import awkward_strings
-from format_helpers import BYTES, assumed, differences, gpt2_spelling, opened, to_base64
 from tiktoken_ext import openai_public
+
+from tests.awkward import awkward_strings
+from tests.formats.format_helpers import BYTES, assumed, differences, gpt2_spelling, opened, to_base64
 
 TEXTS = ["It'S 12345 camelCase/\n/ the  \n\n  ", "e\u0301 (the)\r\n"]
 

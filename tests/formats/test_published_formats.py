@@ -7,8 +7,10 @@ import pytest
 import sentencepiece
 import tiktoken
 import tokenizers
-from awkward import awkward_strings
-from format_helpers import (
+
+import tokenizer
+from tests.awkward import awkward_strings
+from tests.formats.format_helpers import (
     CORPUS,
     GPT2_PATTERN,
     TEXTS,
@@ -27,8 +29,6 @@ from format_helpers import (
     to_base64,
     tokenizers_1,
 )
-
-import tokenizer
 from tokenizer.formats import writing
 
 LLAMA_3_PATTERN = (

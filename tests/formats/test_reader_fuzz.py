@@ -9,7 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from format_helpers import (
+from test_sources_and_impostors import zipped
+
+from tests.formats.format_helpers import (
     as_files,
     bert_vocab,
     codes_file,
@@ -23,14 +25,12 @@ from format_helpers import (
     tekken_file,
     write_gguf,
 )
-from test_homemade_layouts import ODD_LAYOUTS, in_one_spelling
-from test_sources_and_impostors import zipped
-
+from tests.formats.test_homemade_layouts import ODD_LAYOUTS, in_one_spelling
 from tokenizer import LoadError
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import reading, writing
 from tokenizer.formats.assumptions import OPTIONS
-from tokenizer.formats.files import File
+from tokenizer.formats.sources.files import File
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
 VALUES = [

@@ -8,9 +8,9 @@ import sys
 import zipfile
 
 import pytest
-from format_helpers import tekken_file, to_base64
 
 from tests.conftest import ROOT
+from tests.formats.format_helpers import tekken_file, to_base64
 from tokenizer import limits
 
 pytest.importorskip("resource")

@@ -3,10 +3,11 @@
 import json
 
 import pytest
-from format_helpers import BYTES, Trained, assumed, bare_ids, byte_words, differences, opened, rules
 
 import tokenizer
-from tokenizer.formats import reading, sources
+from tests.formats.format_helpers import BYTES, Trained, assumed, bare_ids, byte_words, differences, opened, rules
+from tokenizer.formats import reading
+from tokenizer.formats.sources import paths
 
 STORY = "Once upon a time, Lily’s dog said: “Let's go!”\nThey ran 12 miles  home."
 
@@ -101,7 +102,7 @@ def test_a_bare_end_of_word_marker_is_dropped(shared):
 def test_broken_files_report_their_fault(shared):
     with pytest.raises(tokenizer.LoadError, match="Git LFS pointer"):
         tokenizer.load(shared / "lfs-pointer")
-    spec = reading.read(sources.read_path(shared / "hf-llama2-broken"))
+    spec = reading.read(paths.read_path(shared / "hf-llama2-broken"))
     assert "/model/merges/18917" in {place for note in spec.notes if note.rule for place in note.where}
 
 

@@ -12,7 +12,10 @@ from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
-from format_helpers import (
+from huggingface_hub import errors
+
+import tokenizer
+from tests.formats.format_helpers import (
     TEXTS,
     as_files,
     bert_vocab,
@@ -25,11 +28,9 @@ from format_helpers import (
     rules,
     tekken_file,
 )
-from huggingface_hub import errors
-
-import tokenizer
 from tokenizer import LoadError, limits
-from tokenizer.formats import hub, json_text, reading, sources, writing
+from tokenizer.formats import reading, writing
+from tokenizer.formats.sources import hub, json_text, paths
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(40)
 LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00ff\nsize 9\n"
@@ -124,7 +125,7 @@ def test_reading_a_small_file_reserves_little_memory(tmp_path):
     (tmp_path / "merges.txt").write_text("a b\n")
     tracemalloc.start()
     try:
-        files = sources.read_path(tmp_path)
+        files = paths.read_path(tmp_path)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -136,7 +137,7 @@ def test_a_pipe_is_read_to_its_end_though_it_has_no_size():
     out, into = os.pipe()
     os.write(into, b"a b\n" * 3000)
     os.close(into)
-    assert sources.read_path(Path(f"/dev/fd/{out}"))[0].data == b"a b\n" * 3000
+    assert paths.read_path(Path(f"/dev/fd/{out}"))[0].data == b"a b\n" * 3000
     os.close(out)
 
 

@@ -1,7 +1,8 @@
 """What exporting code tends to write: each is read as the trained tokenizer, or said to be in doubt."""
 
 import pytest
-from format_helpers import as_csv, gpt2_spelling, is_same, on_bytes, opened, rules
+
+from tests.formats.format_helpers import as_csv, gpt2_spelling, is_same, on_bytes, opened, rules
 
 TRAINED = on_bytes()
 VOCAB = {gpt2_spelling(token): id_ for id_, token in enumerate(TRAINED.tokens)}

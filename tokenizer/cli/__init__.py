@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from tokenizer import __version__
 from tokenizer.cli.check import check
 from tokenizer.cli.compare import compare
 from tokenizer.cli.convert import convert
@@ -31,6 +32,7 @@ class _Commands(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+@click.version_option(__version__, prog_name="tokenizer-explorer")
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Open any tokenizer file and see why each token comes out. With no command, serves the app.

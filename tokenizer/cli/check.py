@@ -5,12 +5,13 @@ import click
 from rich.text import Text
 
 from tokenizer.cli import common
-from tokenizer.diagnostics.corpus import Trial, try_corpus
 from tokenizer.diagnostics.diagnosis import diagnose
 from tokenizer.diagnostics.findings import Finding
+from tokenizer.diagnostics.trial import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError, counted
-from tokenizer.formats import reading, sources
+from tokenizer.formats import reading
+from tokenizer.formats.sources import paths
 from tokenizer.showing import opening, printable
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold blue"}
@@ -29,7 +30,7 @@ def check(source: tuple[str, ...], corpus: Path | None, strict: bool, assume: tu
     trial = None
     with common.progress_bar() as progress:
         progress(0, "Reading the files")
-        name, files = sources.gather(source)
+        name, files = paths.gather(source)
         spec = reading.read(files, name, common.overrides(assume))
         diagnosis = diagnose(spec, files, progress)
         if text is not None:
@@ -51,15 +52,15 @@ def check(source: tuple[str, ...], corpus: Path | None, strict: bool, assume: tu
 
 
 def _as_json(finding: Finding) -> dict[str, Any]:
-    example, fix = finding.example, finding.fix
+    demonstration, fix = finding.demonstration, finding.fix
     return {
         "rule": finding.rule.name,
         "severity": finding.severity,
         "message": finding.message,
         "count": finding.count,
         "where": finding.where,
-        "example": example and example.text,
-        "outcome": example and f"{example.outcome} {example.caveat}".strip(),
+        "example": demonstration and demonstration.text,
+        "outcome": demonstration and f"{demonstration.outcome} {demonstration.caveat}".strip(),
         "file": finding.file,
         "line": finding.excerpt and finding.excerpt.line,
         "library": finding.library,
@@ -89,9 +90,9 @@ def _print_finding(finding: Finding) -> None:
     row("where", finding.place)
     for line in finding.excerpt.text.split("\n") if finding.excerpt else ():
         row("", line)
-    if example := finding.example:
-        row("input", opening(example.text))
-        row("result", f"{example.outcome} {example.caveat}".strip())
+    if demonstration := finding.demonstration:
+        row("input", opening(demonstration.text))
+        row("result", f"{demonstration.outcome} {demonstration.caveat}".strip())
     row("library", finding.library)
     row("remedy", finding.rule.remedy)
     if fix := finding.fix:
@@ -100,8 +101,8 @@ def _print_finding(finding: Finding) -> None:
 
 
 def repair_command(finding: Finding) -> str:
-    unsafe = finding.fix is not None and not finding.fix.safe
-    return "repair" + " --unsafe" * unsafe + f" --rule {finding.rule.name}" * (finding.severity == "note")
+    command = "repair --unsafe" if finding.fix and not finding.fix.safe else "repair"
+    return f"{command} --rule {finding.rule.name}" if finding.severity == "note" else command
 
 
 def _print_trial(trial: Trial) -> None:

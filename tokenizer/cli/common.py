@@ -11,9 +11,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tokenizer.errors import InputError, brief
-from tokenizer.formats import reading, sources
+from tokenizer.formats import reading
 from tokenizer.formats.assumptions import OPTIONS
-from tokenizer.formats.files import read_text
+from tokenizer.formats.sources import paths
+from tokenizer.formats.sources.files import read_text
 from tokenizer.formats.writing import write
 from tokenizer.showing import printable
 from tokenizer.spec import Spec
@@ -38,14 +39,14 @@ def overrides(assume: Sequence[str]) -> dict[str, str]:
 
 
 def read_spec(source: Sequence[str], assume: Sequence[str] = ()) -> Spec:
-    name, files = sources.gather(source)
+    name, files = paths.gather(source)
     return reading.read(files, name, overrides(assume))
 
 
 def read_corpus_file(path: Path) -> str:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give one text file.")
-    return read_text(sources.read_path(path)[0])
+    return read_text(paths.read_path(path)[0])
 
 
 def remark(message: str) -> None:

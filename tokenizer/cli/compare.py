@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from tokenizer.analysis.compare_files import file_changes
-from tokenizer.analysis.compare_text import compare_corpus, describe_corpus, example_of, verdict
 from tokenizer.cli import common
+from tokenizer.comparison.changes import file_changes
+from tokenizer.comparison.texts import compare_corpus, describe_corpus, examples_of, verdict
 from tokenizer.engine.tokenizer import Tokenizer
-from tokenizer.errors import LoadError, brief
+from tokenizer.errors import brief
 from tokenizer.showing import printable
 
 
@@ -19,14 +19,9 @@ from tokenizer.showing import printable
 def compare(a: str, b: str, corpus: Path | None, as_json: bool) -> None:
     """Show what differs between two tokenizers, each a file, folder, zip or Hugging Face name."""
     specs = common.read_spec([a]), common.read_spec([b])
-    both = None
-    try:
-        both = Tokenizer(specs[0]), Tokenizer(specs[1])
-    except LoadError:
-        if corpus:  # without one, the files can still be compared
-            raise
+    both = (Tokenizer(specs[0]), Tokenizer(specs[1])) if corpus else None  # files that cannot run are still compared
     found = file_changes(*specs)
-    examples = [example_of(change, *both) if both else None for change in found]
+    examples = examples_of(found, *specs)
     changes = [
         {"kind": c.kind, "message": c.message, "count": c.count, "where": c.where, "example": example}
         for c, example in zip(found, examples, strict=True)
@@ -35,7 +30,8 @@ def compare(a: str, b: str, corpus: Path | None, as_json: bool) -> None:
     lines = [report["verdict"]]
     for change, example in zip(found, examples, strict=True):
         lines += [f"{change.kind}: {change.message}", f"    at {change.where[0]}"]
-        lines += [f"    differs on {brief(example)}"] * bool(example)
+        if example:
+            lines.append(f"    differs on {brief(example)}")
     if corpus and both:
         with common.progress_bar() as progress:
             result = compare_corpus(*both, common.read_corpus_file(corpus), progress)

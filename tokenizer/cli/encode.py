@@ -5,12 +5,12 @@ import click
 from rich.text import Text
 
 from tokenizer import limits
-from tokenizer.analysis.steps import Step, all_steps
 from tokenizer.cli import common
+from tokenizer.engine.steps import Step, all_steps
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
-from tokenizer.formats.files import File, read_text
+from tokenizer.formats.sources.files import File, read_text
 from tokenizer.inputs import parse_input
 from tokenizer.showing import label, visible
 

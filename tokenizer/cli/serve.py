@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tokenizer.cli import common
-from tokenizer.formats.sources import SERVED_VARIABLE
+from tokenizer.formats.sources.paths import SERVED_VARIABLE
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -27,4 +27,6 @@ def serve(source: tuple[str, ...], port: int | None, host: str, assume: tuple[st
         os.environ[SERVED_VARIABLE] = json.dumps([source, common.overrides(assume)])
     installed = _PACKAGE / "_app" / "app.py"
     arguments = ["run", str(installed if installed.exists() else _PACKAGE.parent / "app.py"), "--server.address", host]
-    cli.main(arguments + ["--server.port", str(port)] * (port is not None), prog_name="streamlit")
+    if port is not None:
+        arguments += ["--server.port", str(port)]
+    cli.main(arguments, prog_name="streamlit")

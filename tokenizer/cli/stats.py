@@ -3,6 +3,8 @@ import click
 from tokenizer.cli import common
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError
+from tokenizer.vocabulary.merges import Merges
+from tokenizer.vocabulary.reach import Reach
 
 
 @click.command()
@@ -12,10 +14,8 @@ from tokenizer.errors import LoadError
 def stats(source: tuple[str, ...], assume: tuple[str, ...], as_json: bool) -> None:
     """Print a tokenizer's headline numbers."""
     # These bring in pandas, which would slow the start of every other command.
-    from tokenizer.analysis import headline
-    from tokenizer.analysis.merges import Merges
-    from tokenizer.analysis.reach import Reach
-    from tokenizer.analysis.tokens import token_table
+    from tokenizer.statistics import headline
+    from tokenizer.statistics.tables import token_table
 
     spec = common.read_spec(source, assume)
     common.print_notes(spec)

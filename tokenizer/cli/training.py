@@ -7,15 +7,16 @@ import click
 
 from tokenizer import limits
 from tokenizer.cli import common
+from tokenizer.corpora.reading import read_corpus
 from tokenizer.errors import InputError, counted
-from tokenizer.formats import sources
-from tokenizer.formats.files import File
+from tokenizer.formats.sources import paths
+from tokenizer.formats.sources.files import File
 from tokenizer.showing import printable
-from tokenizer.training import grading
-from tokenizer.training.corpus import count_words, read_corpus
-from tokenizer.training.recipes import COURSES, TIE_RULES, Recipe
-from tokenizer.training.submissions import students_in
-from tokenizer.training.trainer import Trainer
+from tokenizer.teaching import grading
+from tokenizer.teaching.recipes import COURSES, TIE_RULES, Recipe
+from tokenizer.teaching.submissions import students_in
+from tokenizer.teaching.trainer import Trainer
+from tokenizer.teaching.words import count_words
 
 _RECIPE_OPTIONS = [
     click.argument("corpus", type=Path),
@@ -81,13 +82,11 @@ def grade(handed_in: tuple[Path, ...], merges: int | None, as_json: bool, **sett
                 if sum(other.resolve().name == path.resolve().name for other in handed_in) == 1
                 else str(path)
             )
-            students |= students_in(name, sources.read_path(path, deep=True), may_be_class=len(handed_in) == 1)
+            students |= students_in(name, paths.read_path(path, deep=True), may_be_class=len(handed_in) == 1)
         except InputError as error:
             grades.append(grading.Grade(path.name, "unreadable", str(error)))
     with common.progress_bar() as progress:
-        for done, result in enumerate(grading.grade_all(words, recipe, students, merges), 1):
-            grades.append(result)
-            progress(done / len(students), "Grading")
+        grades += grading.grade_all(words, recipe, students, merges, progress)
     if as_json:
         common.print_json({"submissions": list(map(asdict, grades))})
         return

@@ -9,10 +9,10 @@ from tokenizer.diagnostics.findings import SEVERITIES, Fault, Finding, Rule, Sev
 from tokenizer.diagnostics.rules import RULES
 from tokenizer.diagnostics.rules.structure import over_a_limit, over_the_limit
 from tokenizer.diagnostics.subject import Subject
-from tokenizer.engine.allocation import collector_paused
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError, counted
-from tokenizer.formats.files import File, unpack
+from tokenizer.formats.sources.archives import unpack
+from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
 
@@ -33,7 +33,6 @@ class Diagnosis:
         return ", ".join(counted(number, severity) for severity, number in counts.items()) or "No faults found"
 
 
-@collector_paused()
 def diagnose(
     spec: Spec, files: Sequence[File] = (), progress: Progress = silent, tokenizer: Tokenizer | None = None
 ) -> Diagnosis:
@@ -73,5 +72,15 @@ def _finding(rule: Rule, fault: Fault, subject: Subject, files: Sequence[File]) 
     lines = excerpt(files, file, where[0])
     severity = fault.severity or rule.severity
     return Finding(
-        rule, severity, fault.message, fault.count, file, where, lines, fault.example, library, fault.fix, fault.lasting
+        rule,
+        severity,
+        fault.message,
+        fault.count,
+        file,
+        where,
+        lines,
+        fault.demonstration,
+        library,
+        fault.fix,
+        fault.lasting,
     )

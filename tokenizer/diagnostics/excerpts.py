@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tokenizer.errors import LoadError
-from tokenizer.formats.files import File
-from tokenizer.formats.json_text import locate, position
+from tokenizer.formats.sources.files import File
+from tokenizer.formats.sources.json_text import locate, position
 from tokenizer.showing import printable
 from tokenizer.spec import Place
 
@@ -45,6 +45,6 @@ def _around(lines: Sequence[str], line: int, column: int, before: int) -> Excerp
     for number in numbers:
         text = lines[number - 1]
         start = column - 1 - _LEAD if number == line and column - 1 > _WIDTH - _LEAD else 0
-        cut = "…" * bool(start) + text[start : start + _WIDTH] + "…" * (len(text) > start + _WIDTH)
+        cut = ("…" if start else "") + text[start : start + _WIDTH] + ("…" if len(text) > start + _WIDTH else "")
         rows.append(f"{'>' if number == line else ' '} {number:>{len(str(numbers[-1]))}} | {printable(cut)}")
     return Excerpt(line, "\n".join(rows))

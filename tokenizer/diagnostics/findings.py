@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tokenizer.diagnostics.excerpts import Excerpt
-from tokenizer.diagnostics.subject import Example, Subject
+from tokenizer.diagnostics.subject import Demonstration, Subject
 from tokenizer.showing import opening
 from tokenizer.spec import Place, Spec
 
@@ -28,7 +28,7 @@ class Fix:
 class Fault:
     message: str
     where: Sequence[Place]
-    example: Example | None
+    demonstration: Demonstration | None
     fix: Fix | None = None
     count: int = 1
     file: str = ""  # if not the vocabulary's
@@ -61,7 +61,7 @@ class Finding:
     file: str
     where: Sequence[Place]
     excerpt: Excerpt | None
-    example: Example | None
+    demonstration: Demonstration | None
     library: str
     fix: Fix | None
     lasting: bool

@@ -7,7 +7,7 @@ from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
 from tokenizer.diagnostics.findings import Finding
 from tokenizer.diagnostics.rules import RULES
 from tokenizer.formats import reading
-from tokenizer.formats.files import File
+from tokenizer.formats.sources.files import File
 from tokenizer.formats.writing import write
 from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from tokenizer.diagnostics import edits
-from tokenizer.engine.decoders import DECODERS
-from tokenizer.engine.normalizers import NORMALIZERS
-from tokenizer.engine.post_processing import POST_PROCESSORS, Padding, Truncation
-from tokenizer.engine.pre_tokenizers import PRE_TOKENIZERS
-from tokenizer.engine.ranking import broken_merges
-from tokenizer.engine.stages import Family, build, call
+from tokenizer.engine.models.ranking import broken_merges
+from tokenizer.engine.stages.decoders import DECODERS
+from tokenizer.engine.stages.normalizers import NORMALIZERS
+from tokenizer.engine.stages.post_processors import POST_PROCESSORS, Padding, Truncation
+from tokenizer.engine.stages.pre_tokenizers import PRE_TOKENIZERS
+from tokenizer.engine.stages.schema import Family, build, call
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import FieldError, InputError, LoadError
 from tokenizer.spec import Section, Spec

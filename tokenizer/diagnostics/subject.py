@@ -7,22 +7,22 @@ from functools import cached_property
 from itertools import chain, islice
 
 from tokenizer.diagnostics import runnable
-from tokenizer.diagnostics.stranded import Stranded, find_stranded
-from tokenizer.engine.conventions import Conventions
+from tokenizer.engine.text.conventions import Conventions
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
-from tokenizer.errors import EncodeError, LoadError
-from tokenizer.formats.files import File
+from tokenizer.errors import EncodeError, LoadError, first_few
+from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, scan, silent
 from tokenizer.showing import label
 from tokenizer.spec import SEQUENCE_KEYS, Note, Place, Spec
+from tokenizer.vocabulary.unbuilt import Unbuilt, find_unbuilt
 
 _PHRASES = ("Hello world", "the teacher")
 _MOST_TRIES, _MOST_SHOWN = 200, 12
 
 
 @dataclass(frozen=True)
-class Example:
+class Demonstration:
     """An input, and what was seen when `tokenizer` ran it."""
 
     text: str
@@ -68,8 +68,8 @@ class Subject:
         return self.broken_sections.isdisjoint(["normalizer", "pre_tokenizer"])
 
     @cached_property
-    def stranded(self) -> Sequence[Stranded]:
-        return find_stranded(self.spec, self.tracked(self.model.ids)) if self.model.kind == "BPE" else ()
+    def unbuilt(self) -> Sequence[Unbuilt]:
+        return find_unbuilt(self.spec, self.tracked(self.model.ids)) if self.model.kind == "BPE" else ()
 
     @property
     def is_tokenizer_json(self) -> bool:
@@ -152,35 +152,35 @@ class Subject:
         return next(filter(self.keeps, chain(_PHRASES, [" ".join(self.words[:2])], self.words, own)), _PHRASES[0])
 
     def shown(self, trace: Trace) -> str:
-        labels = [f"[{label(token.text, self.conventions)[:40]}]" for token in trace.tokens[:_MOST_SHOWN]]
-        return "".join(labels) + "…" * (len(trace.tokens) > _MOST_SHOWN) or "no tokens"
+        labels = [f"[{label(token.text, self.conventions)[:40]}]" for token in trace.tokens[: _MOST_SHOWN + 1]]
+        return first_few(labels, _MOST_SHOWN, between="") or "no tokens"
 
-    # Examples
+    # Demonstrations
 
-    def example(self, text: str, outcome: str) -> Example:
+    def demonstration(self, text: str, outcome: str) -> Demonstration:
         caveat = ""
         if self.tokenizer.spec is not self.spec:
             caveat = "The file cannot run, so this ran on a copy without its broken merges and stages."
         elif self.set_aside:
             caveat = f"This ran on a copy with another fault mended: {', '.join(self.set_aside)}."
-        return Example(text, outcome, self.spec, self.tokenizer, caveat)
+        return Demonstration(text, outcome, self.spec, self.tokenizer, caveat)
 
-    def demonstrate(self, texts: Iterable[str], outcome: Callable[[Trace], str | None]) -> Example | None:
+    def demonstrate(self, texts: Iterable[str], outcome: Callable[[Trace], str | None]) -> Demonstration | None:
         """The first of the texts in whose trace `outcome` sees the fault."""
         for text in islice(texts, _MOST_TRIES):
             if (trace := self.trace(text)) and (seen := outcome(trace)):
-                return self.example(text, seen)
+                return self.demonstration(text, seen)
         return None
 
-    def giving(self, tokens: Iterable[str], outcome: Callable[[str], str]) -> Example | None:
+    def giving(self, tokens: Iterable[str], outcome: Callable[[str], str]) -> Demonstration | None:
         """An input that gives one of the tokens."""
         for token in islice(tokens, _MOST_TRIES // 4):
             for text in self.texts_for([token]):
                 if self.model.ids.get(token) in self.ids(text):
-                    return self.example(text, outcome(token))
+                    return self.demonstration(text, outcome(token))
         return None
 
-    def changed_by(self, change: Callable[[Spec], Spec], texts: Iterable[str]) -> Example | None:
+    def changed_by(self, change: Callable[[Spec], Spec], texts: Iterable[str]) -> Demonstration | None:
         """An input whose ids the change alters."""
         changed = Subject(change(self.spec))
 
@@ -192,6 +192,8 @@ class Subject:
 
         return self.demonstrate(texts, outcome)
 
-    def any_text(self, outcome: str = "The library stops at loading, so even this gives no tokens there.") -> Example:
+    def any_text(
+        self, outcome: str = "The library stops at loading, so even this gives no tokens there."
+    ) -> Demonstration:
         """For a fault that no particular input sets off."""
-        return self.example(self.sample, outcome)
+        return self.demonstration(self.sample, outcome)

@@ -1,1 +1,1 @@
-"""Spec -> Tokenizer. Start reading at `merging.py`, the BPE loop, then `tokenizer.py`, the pipeline around it."""
+"""Run a Spec. `tokenizer.py` is the way in, and `models/merging.py` is the BPE loop."""

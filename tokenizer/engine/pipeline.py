@@ -1,18 +1,15 @@
 """Everything before the model: find added tokens, normalize, and cut the rest into words."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby
-from operator import itemgetter
-from typing import cast
 
-from tokenizer.engine.added_tokens import Matcher
-from tokenizer.engine.normalizers import NORMALIZERS
-from tokenizer.engine.operations import Cut, Operation, Rewrite, check_growth
-from tokenizer.engine.patterns import time_limit
-from tokenizer.engine.pre_tokenizers import PRE_TOKENIZERS
-from tokenizer.engine.segmentation import Segmenter
-from tokenizer.engine.spans import Piece
-from tokenizer.engine.stages import build_section
+from tokenizer.engine.models.segmentation import Segmenter
+from tokenizer.engine.stages.added_tokens import Matcher
+from tokenizer.engine.stages.normalizers import NORMALIZERS
+from tokenizer.engine.stages.operations import Cut, Operation, Rewrite, check_growth
+from tokenizer.engine.stages.pre_tokenizers import PRE_TOKENIZERS
+from tokenizer.engine.stages.schema import build_section
+from tokenizer.engine.text.patterns import time_limit
+from tokenizer.engine.text.spans import Piece
 from tokenizer.engine.trace import Found, Item, Snapshot
 from tokenizer.errors import InputError, LoadError
 from tokenizer.spec import AddedToken, Spec
@@ -50,7 +47,7 @@ class Pipeline:
 
     def pre_tokenize(self, text: str) -> list[str]:
         if self._needs_spans and text:
-            items = _on_items(self._pre_tokenizing, [Piece.original(text)], len(text))
+            items = _on_items(self._pre_tokenizing, [Piece(text)], len(text))
             return [item.text for item in items if isinstance(item, Piece)]
         return _on_strings(self._pre_tokenizing, text)
 
@@ -74,7 +71,7 @@ class Pipeline:
 
     def traced_words(self, text: str) -> tuple[list[Item], list[Snapshot]]:
         """The same words with their spans, and the text after each stage."""
-        items = _find_added(self._raw_added, [Piece.original(text)] if text else [])
+        items = _find_added(self._raw_added, [Piece(text)] if text else [])
         snapshots = [Snapshot("added tokens", "", items)]
         with time_limit(len(text)):
             for name, operations in self._normalizers:
@@ -101,14 +98,14 @@ def _on_items(operations: Iterable[Operation], items: list[Item], original_lengt
     for operation in operations:
         done: list[Item] = []
         length = 0
-        for kind, run in groupby(items, type):
-            if kind is Piece:
-                pieces = list(chain.from_iterable(map(operation.on_piece, cast(Iterable[Piece], run))))
-                length += sum(map(len, map(itemgetter(0), pieces)))
-                done += pieces
-                check_growth(original_length, length)
-            else:
-                done += run
+        for item in items:
+            if isinstance(item, Found):
+                done.append(item)
+                continue
+            for piece in operation.on_piece(item):
+                done.append(piece)
+                length += len(piece.text)
+            check_growth(original_length, length)
         items = done
     return items
 

@@ -6,21 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from tokenizer import limits
-from tokenizer.engine.allocation import collector_paused, make
-from tokenizer.engine.alphabet import to_text
-from tokenizer.engine.bpe import Bpe
-from tokenizer.engine.conventions import Conventions
-from tokenizer.engine.decoders import DECODERS
-from tokenizer.engine.operations import check_growth
-from tokenizer.engine.patterns import time_limit
+from tokenizer.engine.models.bpe import Bpe
+from tokenizer.engine.models.segmentation import Segmentation, Segmenter
+from tokenizer.engine.models.unigram import Unigram
+from tokenizer.engine.models.wordpiece import WordLevel, WordPiece
 from tokenizer.engine.pipeline import Pipeline
-from tokenizer.engine.post_processing import PostProcessing
-from tokenizer.engine.segmentation import Segmentation, Segmenter
-from tokenizer.engine.spans import Piece
-from tokenizer.engine.stages import build_section
+from tokenizer.engine.stages.decoders import DECODERS
+from tokenizer.engine.stages.operations import check_growth
+from tokenizer.engine.stages.post_processors import PostProcessing
+from tokenizer.engine.stages.schema import build_section
+from tokenizer.engine.text.alphabet import to_text
+from tokenizer.engine.text.conventions import Conventions
+from tokenizer.engine.text.patterns import time_limit
+from tokenizer.engine.text.spans import Piece
 from tokenizer.engine.trace import Found, Item, Token, TokenKind, Trace
-from tokenizer.engine.unigram import Unigram
-from tokenizer.engine.wordpiece import WordLevel, WordPiece
 from tokenizer.spec import AddedToken, ModelKind, Spec
 
 _MODELS: Mapping[ModelKind, type[Segmenter]] = {
@@ -58,8 +57,9 @@ class Tokenizer:
         self._decoders = build_section(spec, "decoder", DECODERS)
         self._decoded_as = {spec.added_ids[token.content]: text for token, text in self.pipeline.sought_as.items()}
         self._word_ids = _WordCache(self.segmenter)
+        self.merge_count = self.segmenter.ranking.size if isinstance(self.segmenter, Bpe) else 0
+        self.merge_limit: int | None = None
 
-    @collector_paused()
     def encode(self, text: str | bytes, add_special_tokens: bool = True) -> list[int]:
         """The ids that the format's own library gives. Bytes need not be valid UTF-8."""
         ids: list[int] = []
@@ -76,8 +76,8 @@ class Tokenizer:
 
     def decode(self, ids: Iterable[int]) -> str:
         """The text, with special tokens kept. Ids that the tokenizer lacks are skipped."""
-        spellings = self.spec.spellings
-        tokens = [self._decoded_as.get(id_, spellings[id_]) for id_ in ids if id_ in spellings]
+        tokens_by_id = self.spec.tokens_by_id
+        tokens = [self._decoded_as.get(id_, tokens_by_id[id_]) for id_ in ids if id_ in tokens_by_id]
         if self.spec.decoder is None:
             return " ".join(tokens)
         length = sum(map(len, tokens))
@@ -87,7 +87,6 @@ class Tokenizer:
                 check_growth(length, sum(map(len, tokens)))
         return "".join(tokens)
 
-    @collector_paused()
     def trace(self, text: str | bytes, add_special_tokens: bool = True) -> Trace:
         """Encode, keeping each token's span and everything that happened on the way."""
         text = as_text(text)
@@ -106,53 +105,43 @@ class Tokenizer:
         spaces_are_tokens = self.conventions.byte_level and self.conventions.marks_spaces
         return Trace(text, before + tokens + after, truncated, words, segmentations, snapshots, spaces_are_tokens)
 
-    @property
-    def merge_count(self) -> int:
-        return self.segmenter.ranking.size if isinstance(self.segmenter, Bpe) else 0
-
     def with_merges(self, merges: int | None) -> "Tokenizer":
         """This tokenizer with only its first merges."""
         if merges is None or merges >= self.merge_count or not isinstance(self.segmenter, Bpe):
             return self
         limited = copy.copy(self)
+        limited.merge_limit = merges
         limited.segmenter = self.segmenter.limited_to(merges)
         limited._word_ids = _WordCache(limited.segmenter)
         return limited
 
     def _inserted(self, ids: Iterable[int], kind: TokenKind) -> list[Token]:
-        return [Token(id_, self.spec.spellings.get(id_, ""), None, kind) for id_ in ids]
+        return [Token(id_, self.spec.tokens_by_id.get(id_, ""), None, kind) for id_ in ids]
 
     def _tokens_of(self, words: Sequence[Item], segmentations: Mapping[str, Segmentation]) -> list[Token]:
-        # Worked out once for each distinct word. A bare end-of-word symbol has no character, so it borrows the last.
-        layouts: dict[str, list[tuple[int, str, int, int, TokenKind]]] = {
-            word: [
-                (
-                    self.segmenter.id_of(part),
-                    token,
-                    min(start, len(word) - 1),
-                    end - 1,
-                    "unknown" if unknown else "ordinary",
-                )
-                for part in segmentation.parts
-                for token, start, end, unknown in [part]
-            ]
-            for word, segmentation in segmentations.items()
-        }
+        layouts = {word: self._layout(word, segmentation) for word, segmentation in segmentations.items()}
         tokens = []
         for index, word in enumerate(words):
             if isinstance(word, Found):
                 content = word.token.content
                 tokens.append(Token(self.spec.added_ids[content], content, word.span, "added", index))
                 continue
-            text, starts, ends = word
-            if type(starts) is range and type(ends) is range:  # adding is quicker than looking up in a range
-                start, end = starts.start, ends.start
-                for id_, token, first, last, kind in layouts[text]:
-                    tokens.append(make(Token, (id_, token, (start + first, end + last), kind, index)))
-                continue
-            for id_, token, first, last, kind in layouts[text]:
-                tokens.append(make(Token, (id_, token, (starts[first], ends[last]), kind, index)))
+            for id_, token, first, last, kind in layouts[word.text]:
+                if word.alignment is None:
+                    span = word.start + first, word.start + last + 1
+                else:
+                    span = word.starts[first], word.ends[last]
+                tokens.append(Token(id_, token, span, kind, index))
         return tokens
+
+    def _layout(self, word: str, segmentation: Segmentation) -> list[tuple[int, str, int, int, TokenKind]]:
+        """Each token's id, text, first and last character in the word, and kind. All copies of a word share these."""
+        layout: list[tuple[int, str, int, int, TokenKind]] = []
+        for part in segmentation.parts:
+            first = min(part.start, len(word) - 1)  # a bare end-of-word symbol has no character, so it borrows the last
+            kind: TokenKind = "unknown" if part.unknown else "ordinary"
+            layout.append((self.segmenter.id_of(part), part.token, first, part.end - 1, kind))
+        return layout
 
 
 def as_text(text: str | bytes) -> str:

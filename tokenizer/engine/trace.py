@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from tokenizer.engine.patterns import WHITESPACE
-from tokenizer.engine.segmentation import Segmentation
-from tokenizer.engine.spans import Piece, Span
+from tokenizer.engine.models.segmentation import Segmentation
+from tokenizer.engine.text.patterns import WHITESPACE
+from tokenizer.engine.text.spans import Piece, Span
 from tokenizer.spec import AddedToken
 
 TokenKind = Literal["ordinary", "added", "unknown", "inserted", "padding"]
@@ -16,7 +16,7 @@ TokenKind = Literal["ordinary", "added", "unknown", "inserted", "padding"]
 
 class Token(NamedTuple):
     id: int
-    text: str  # as the vocabulary spells it
+    text: str  # as the vocabulary stores it
     span: Span | None  # None if the post-processor or padding inserted it
     kind: TokenKind = "ordinary"
     word: int | None = None  # its position in Trace.words
@@ -81,8 +81,8 @@ class Trace:
     def _coverage(self, items: Sequence[Item]) -> bytearray:
         covered = bytearray(len(self.text))
         for item in items:
-            unbroken = isinstance(item, Found) or isinstance(item.starts, range)
-            for start, end in [item.span] if unbroken else zip(item.starts, item.ends, strict=True):  # type: ignore[union-attr]
+            alignment = isinstance(item, Piece) and item.alignment
+            for start, end in zip(*alignment, strict=True) if alignment else [item.span]:
                 covered[start:end] = b"\1" * (end - start)
         return covered
 

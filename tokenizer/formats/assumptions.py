@@ -67,6 +67,9 @@ class Assumptions:
     def chosen(self, option: str) -> str | None:
         return self._overrides.get(option)
 
+    def options_chosen(self) -> set[str]:
+        return set(self._overrides)
+
     def settle(self, option: str, guess: str, evidence: str, rule: str = "", doubtful: bool = False) -> str:
         """Record a guess, and return the value to use."""
         value = self._overrides.get(option, guess)
@@ -75,7 +78,9 @@ class Assumptions:
         shown = textwrap.shorten(value, 60, placeholder=" …") if option == "special_tokens" else shortened(value, 40)
         message = f"{OPTIONS[option].title}: {shown}. {evidence}"
         kind: NoteKind = "uncertain" if doubtful else "assumed"
-        self.notes.append(Note(kind, message, rule or "ambiguous-reading" * doubtful, option=option, value=value))
+        if doubtful and not rule:
+            rule = "ambiguous-reading"
+        self.notes.append(Note(kind, message, rule, option=option, value=value))
         return value
 
     def refuse_unused(self) -> None:

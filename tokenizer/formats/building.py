@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from tokenizer.engine.dialects import Dialect, to_oniguruma
-from tokenizer.engine.patterns import KNOWN_PATTERNS, Pattern, literal
+from tokenizer.engine.text.dialects import Dialect, to_oniguruma
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS, Pattern, literal
 from tokenizer.errors import InputError, LoadError, brief
 from tokenizer.spec import Stage, sequence
 
@@ -48,7 +48,9 @@ def pre_tokenizer(
     elif pattern != "none":
         source = _checked(pattern, dialect)
         stages.append(split(source, keep_gaps=source in KNOWN_PATTERNS.values()))
-    return sequence("pre_tokenizer", stages + [byte_level()] * on_bytes)
+    if on_bytes:
+        stages.append(byte_level())
+    return sequence("pre_tokenizer", stages)
 
 
 def _checked(pattern: str, dialect: Dialect) -> str:
@@ -84,7 +86,9 @@ def template(before: Sequence[tuple[str, int]], after: Sequence[tuple[str, int]]
 
 def space_marker_decoder(marker: str, strip_first_space: bool) -> Stage | None:
     stages = [replace(marker, " "), {"type": "ByteFallback"}, FUSE]
-    return sequence("decoder", stages + [{"type": "Strip", "content": " ", "start": 1, "stop": 0}] * strip_first_space)
+    if strip_first_space:
+        stages.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
+    return sequence("decoder", stages)
 
 
 class BertStages(TypedDict):

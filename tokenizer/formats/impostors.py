@@ -3,8 +3,8 @@
 import re
 
 from tokenizer.errors import brief
-from tokenizer.formats import companions
-from tokenizer.formats.files import File
+from tokenizer.formats.readers import companions
+from tokenizer.formats.sources.files import File
 
 _GIVE = "Give the tokenizer's own file, such as tokenizer.json."
 _BYSTANDERS = [
@@ -69,7 +69,7 @@ def describe(file: File) -> str:
         opening = brief(file.text.strip()[:80], 40)
         return f"{file.name} is text with no vocabulary or merges in it; it starts {opening}. {_GIVE}"
     value = file.json.value
-    if companions.is_config(file) or companions.is_added_tokens(file):
+    if companions.is_companion(file):
         return (
             f"{file.name} is only a tokenizer's config: it has no vocabulary. Give it together with tokenizer.json, "
             "tokenizer.model, or vocab.json and merges.txt."

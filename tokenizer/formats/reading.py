@@ -5,37 +5,54 @@ from dataclasses import replace
 from typing import Any
 
 from tokenizer import limits
-from tokenizer.engine.allocation import collector_paused
 from tokenizer.errors import LoadError
-from tokenizer.formats import (
+from tokenizer.formats import impostors
+from tokenizer.formats.assumptions import Assumptions
+from tokenizer.formats.inferred import reader as inferred
+from tokenizer.formats.readers import (
     companions,
     gguf,
-    impostors,
     minbpe,
     rank_files,
     sentencepiece_model,
     tokenizer_json,
+    vocab_and_merges,
     vocab_txt,
 )
-from tokenizer.formats.assumptions import Assumptions
-from tokenizer.formats.files import File, unpack
-from tokenizer.formats.homemade import reader as homemade
+from tokenizer.formats.sources.archives import unpack
+from tokenizer.formats.sources.files import File
 from tokenizer.spec import Note, Spec
 
-Reader = Callable[[File, Assumptions], Spec]
+Found = tuple[Spec, Sequence[File]]  # a tokenizer, and the files that it was read from
+Reader = Callable[[Sequence[File], Assumptions, Mapping[str, Any]], Found | None]  # the mapping is the config
 
-# Formats that are complete in one file. Where a folder has several, the first here is read.
-_SINGLE_FILE_FORMATS: Sequence[tuple[Callable[[File], bool], Reader]] = (
-    (tokenizer_json.recognises, tokenizer_json.read),
-    (rank_files.recognises_tekken, rank_files.read_tekken),
-    (sentencepiece_model.recognises, sentencepiece_model.read),
-    (gguf.recognises, gguf.read),
-    (minbpe.recognises, minbpe.read),
-    (rank_files.recognises_tiktoken, rank_files.read_tiktoken),
+
+def _one_file(recognises: Callable[[File], bool], read_file: Callable[[File, Assumptions], Spec]) -> Reader:
+    """The reader of a format that is complete in one file."""
+
+    def read_among(files: Sequence[File], assumptions: Assumptions, _: Mapping[str, Any]) -> Found | None:
+        matching = list({file.data: file for file in files if recognises(file)}.values())
+        if len(matching) > 1:
+            names = ", ".join(file.name for file in matching[:5])
+            raise LoadError(f"These are {len(matching)} separate tokenizers: {names}. Give one at a time.")
+        return (read_file(matching[0], assumptions), matching) if matching else None
+
+    return read_among
+
+
+# Where a folder holds several formats, the first of these is read.
+READERS: Sequence[Reader] = (
+    _one_file(tokenizer_json.recognises, tokenizer_json.read),
+    _one_file(rank_files.recognises_tekken, rank_files.read_tekken),
+    _one_file(sentencepiece_model.recognises, sentencepiece_model.read),
+    _one_file(gguf.recognises, gguf.read),
+    _one_file(minbpe.recognises, minbpe.read),
+    _one_file(rank_files.recognises_tiktoken, rank_files.read_tiktoken),
+    vocab_txt.read,
+    vocab_and_merges.read,
 )
 
 
-@collector_paused()
 def read(files: Sequence[File], name: str = "", overrides: Mapping[str, str] | None = None) -> Spec:
     assumptions = Assumptions(overrides or {})
     files = sorted(unpack(files), key=lambda file: file.name)
@@ -43,14 +60,14 @@ def read(files: Sequence[File], name: str = "", overrides: Mapping[str, str] | N
         raise LoadError("There are no tokenizer files in this. Give a file such as tokenizer.json.")
     problems = {file.name: problem for file in files if (problem := _problem(file))}
     usable = [file for file in files if file.name not in problems]
-    config_files = [file for file in usable if companions.is_config(file) or companions.is_added_tokens(file)]
-    config = companions.read_config(config_files)
-    candidates = [file for file in usable if file not in config_files]
+    configs = list(filter(companions.is_companion, usable))
+    config = companions.read_config(configs)
+    candidates = [file for file in usable if file not in configs]
     spoilt = [problems[file.name] for file in files if file.name in problems and not impostors.is_bystander(file)]
 
     found = _read_tokenizer(candidates, config, assumptions, bool(spoilt))
     if found is None:
-        raise LoadError(spoilt[0] if spoilt else impostors.describe(_most_telling(config_files, candidates or files)))
+        raise LoadError(spoilt[0] if spoilt else impostors.describe(_most_telling(configs, candidates or files)))
     spec, used = found
     assumptions.refuse_unused()
     _check_size(spec)
@@ -62,6 +79,12 @@ def read(files: Sequence[File], name: str = "", overrides: Mapping[str, str] | N
         notes.append(Note("skipped", f"Read {' and '.join(file.name for file in used)}. Not used: {listed}."))
     spec = replace(spec, name=name or " + ".join(file.name for file in used), notes=notes)
     return companions.with_config(spec, config)
+
+
+def config_files(files: Sequence[File]) -> list[File]:
+    """Those of the files that only accompany a tokenizer, such as tokenizer_config.json."""
+    readable = (file for file in unpack(files) if not _problem(file))
+    return [File(file.name, file.data) for file in readable if companions.is_companion(file)]
 
 
 def _problem(file: File) -> str | None:
@@ -77,22 +100,15 @@ def _problem(file: File) -> str | None:
 
 def _read_tokenizer(
     files: Sequence[File], config: Mapping[str, Any], assumptions: Assumptions, some_failed: bool
-) -> tuple[Spec, Sequence[File]] | None:
-    for recognises, read_one in _SINGLE_FILE_FORMATS:
-        matching = list({file.data: file for file in files if recognises(file)}.values())
-        if len(matching) > 1:
-            names = ", ".join(file.name for file in matching[:5])
-            raise LoadError(f"These are {len(matching)} separate tokenizers: {names}. Give one at a time.")
-        if matching:
-            return read_one(matching[0], assumptions), matching
-    for file in [] if any(map(vocab_txt.is_merges_of_one, files)) else files:
-        if file.json is None and vocab_txt.recognises(file, is_alone=len(files) == 1):
-            return vocab_txt.read(file, assumptions, config), [file]
-    return homemade.read(files, assumptions, config, needs_both=some_failed)
+) -> Found | None:
+    for reader in READERS:
+        if found := reader(files, assumptions, config):
+            return found
+    return inferred.read(files, assumptions, config, needs_both=some_failed)
 
 
-def _most_telling(config_files: Sequence[File], others: Sequence[File]) -> File:
-    return config_files[0] if config_files else max(others, key=lambda file: len(file.data))
+def _most_telling(configs: Sequence[File], others: Sequence[File]) -> File:
+    return configs[0] if configs else max(others, key=lambda file: len(file.data))
 
 
 def _check_size(spec: Spec) -> None:

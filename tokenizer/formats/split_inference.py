@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
-from tokenizer.engine.fitting import fits_in_one_piece, whole_characters
-from tokenizer.engine.patterns import KNOWN_PATTERNS, builtin
+from tokenizer.engine.text.fitting import fits_in_one_piece, whole_characters
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS, builtin
 from tokenizer.errors import brief
 from tokenizer.formats.assumptions import Assumptions
 from tokenizer.formats.building import DIGITS_APART

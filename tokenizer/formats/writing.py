@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tokenizer.engine.ranking import joined_ranks
+from tokenizer.engine.models.ranking import joined_ranks
 from tokenizer.formats import building
-from tokenizer.formats.tokenizer_json import ADDED_FLAGS
+from tokenizer.formats.readers.tokenizer_json import ADDED_FLAGS
 from tokenizer.spec import Model, Spec, Stage, sequence
 
 _NEVER_IN_TEXT = "\ufdd0"  # a noncharacter
@@ -23,7 +23,7 @@ def write(spec: Spec) -> Written:
     warnings = list(inexact(spec))
     for restate in (_with_merge_list, _with_plain_stages, _with_real_spaces, _with_end_character, _with_stable_ids):
         spec = restate(spec)
-    is_version_2 = "2.0" in spec.format
+    is_version_2 = spec.is_version_2
     kept = {k: v for k, v in spec.document.items() if not (is_version_2 and k in ("role_to_token", "piece_normalizer"))}
     originals = {
         entry.get("content"): entry
@@ -168,11 +168,11 @@ def _plain_normalizers(stage: Stage) -> Sequence[Stage]:
     return [step for wanted, step in steps if wanted]
 
 
-def _respelt(model: Model, respell: Callable[[str], str], taken: str) -> Model:
+def _renamed(model: Model, rename: Callable[[str], str], taken: str) -> Model:
     """`taken` is the character that gets a new meaning. Its own entry keeps its id under another name."""
 
     def new(token: str) -> str:
-        return f"<U+{ord(taken):04X}>" if token == taken == respell(token) else respell(token)
+        return f"<U+{ord(taken):04X}>" if token == taken == rename(token) else rename(token)
 
     vocab = [(new(token), id_) for token, id_ in model.vocab]
     return replace(model, vocab=vocab, merges=[(new(left), new(right)) for left, right in model.merges])
@@ -189,7 +189,7 @@ def _with_real_spaces(spec: Spec) -> Spec:
     if not (space := _marker_after_split(spec)):
         return spec
     stages = [stage for _, stage in spec.stages("pre_tokenizer")]
-    model = _respelt(spec.model, lambda token: token.replace(space, " "), taken=" ")
+    model = _renamed(spec.model, lambda token: token.replace(space, " "), taken=" ")
     return replace(spec, model=model, pre_tokenizer=sequence("pre_tokenizer", stages[:-1]))
 
 
@@ -202,15 +202,17 @@ def _with_end_character(spec: Spec) -> Spec:
     if len(end) == 1 and (end.isascii() or not on_bytes):
         stand_in = end
     else:  # on bytes a space can stand for it, as the words hold none of their own
-        stand_in, spelt = (" ", "Ġ") if on_bytes else (_NEVER_IN_TEXT, _NEVER_IN_TEXT)
-        model = _respelt(model, lambda token: token.removesuffix(end) + spelt * token.endswith(end), taken=spelt)
+        stand_in, stored = (" ", "Ġ") if on_bytes else (_NEVER_IN_TEXT, _NEVER_IN_TEXT)
+        model = _renamed(
+            model, lambda token: token.removesuffix(end) + stored if token.endswith(end) else token, taken=stored
+        )
     marking = building.replace(r"(?<=\S)(?:\s+|\z)", stand_in + "\n", as_regex=True)
     cutting = building.split(r"\S+ ?", keep_gaps=False)
     return replace(
         spec,
         model=replace(model, end_symbol=""),
         normalizer=sequence("normalizer", [*(stage for _, stage in spec.stages("normalizer")), marking]),
-        pre_tokenizer=sequence("pre_tokenizer", [cutting] + [building.byte_level()] * on_bytes),
+        pre_tokenizer=sequence("pre_tokenizer", [cutting, building.byte_level()] if on_bytes else [cutting]),
         decoder=building.decoder(on_bytes, stand_in),
     )
 

@@ -1,1 +1,1 @@
-"""Plain data for the browser components in `ui/web`. Every label is made visible here, and no markup is built."""
+"""Typed, plain data for the components in `tokenizer/web`. Every label is made visible here, and no markup is built."""

@@ -1,32 +1,40 @@
 """Two tokenizers' tokens for one text, in columns that line up."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
-from tokenizer.analysis.compare_text import Column, Side, columns, is_cut_alike, why_different
+from tokenizer.comparison.texts import Column, Side, columns, is_cut_alike, why_different
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Token
 from tokenizer.errors import InputError
-from tokenizer.views.strip import token_chip
+from tokenizer.views.strip import Chip, token_chip
 
 CHARACTERS_SHOWN = 1_000
 
 
-def aligned(a: Tokenizer, b: Tokenizer, text: str | bytes) -> list[dict[str, Any]]:
+class AlignedColumn(TypedDict):
+    a: list[Chip]
+    b: list[Chip]
+    same: bool
+    reason: str
+
+
+def aligned(a: Tokenizer, b: Tokenizer, text: str | bytes) -> list[AlignedColumn]:
     sides = [_side(name, tokenizer, text[:CHARACTERS_SHOWN]) for name, tokenizer in (("A", a), ("B", b))]
     positions = [{id(token): at for at, token in enumerate(side.trace.tokens)} for side in sides]
     found = columns(sides[0].trace, sides[1].trace)
     of_alike = {at: _other_ids(column) for at, column in enumerate(found) if is_cut_alike(column, *sides)}
     # Between unrelated vocabularies nearly every id differs, and marks on all would hide the cuts.
-    marks_ids = 2 * sum(map(bool, of_alike.values())) <= len(of_alike)
+    if 2 * sum(map(bool, of_alike.values())) > len(of_alike):
+        of_alike = dict.fromkeys(of_alike, "")
 
-    def chips(side: int, tokens: Sequence[Token]) -> list[dict[str, Any]]:
+    def chips(side: int, tokens: Sequence[Token]) -> list[Chip]:
         return [
             token_chip(sides[side].tokenizer, token, positions[side][id(token)]) for token in tokens[:CHARACTERS_SHOWN]
         ]
 
-    def drawn(at: int, column: Column) -> dict[str, Any]:
-        reason = of_alike[at] * marks_ids if at in of_alike else why_different(column, *sides)
+    def drawn(at: int, column: Column) -> AlignedColumn:
+        reason = of_alike[at] if at in of_alike else why_different(column, *sides)
         return {"a": chips(0, column.a), "b": chips(1, column.b), "same": not reason, "reason": reason}
 
     return [drawn(at, column) for at, column in enumerate(found)]
@@ -41,4 +49,4 @@ def _side(name: str, tokenizer: Tokenizer, text: str | bytes) -> Side:
 
 def _other_ids(column: Column) -> str:
     in_a, in_b = (" ".join(str(token.id) for token in tokens) for tokens in (column.a, column.b))
-    return f"Cut alike, but with other ids: {in_a} in A and {in_b} in B." * (in_a != in_b)
+    return f"Cut alike, but with other ids: {in_a} in A and {in_b} in B." if in_a != in_b else ""

@@ -1,20 +1,20 @@
 """Everything that the Explore component shows for one text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, TypedDict
 
 from tokenizer import limits
-from tokenizer.analysis.examples import DEFAULT_TEXT
-from tokenizer.engine.alphabet import to_bytes
+from tokenizer.engine.text.alphabet import to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
 from tokenizer.engine.trace import Token, Trace
 from tokenizer.errors import InputError, counted
 from tokenizer.inputs import parse_ids, parse_input
 from tokenizer.showing import printable
-from tokenizer.views.pipeline import pipeline
-from tokenizer.views.strip import strip, token_chip
-from tokenizer.views.walkthrough import walkthrough
+from tokenizer.views.pipeline import StageRow, pipeline
+from tokenizer.views.strip import Chip, strip, token_chip
+from tokenizer.views.walkthrough import Walkthrough, walkthrough
+from tokenizer.vocabulary.examples import DEFAULT_TEXT, Example
 
 TOKENS_SHOWN = 600
 INPUTS = ("text", "hex", "bits", "ids")
@@ -45,7 +45,41 @@ class View:
         return tokenizer.decode(parse_ids(self.text)) if self.input == "ids" else parse_input(self.text, self.input)
 
 
-def explore(tokenizer: Tokenizer, view: View) -> dict[str, Any]:
+class RoundTrip(TypedDict):
+    exact: bool
+    text: str
+
+
+class Result(TypedDict, total=False):
+    """It has either an `error` or the rest."""
+
+    error: str
+    strip: list[Chip]
+    window: dict[str, int]  # the strip's start and size, and the total
+    ids: list[int]
+    summary: str
+    roundTrip: RoundTrip
+    walkthrough: Walkthrough
+    pipeline: list[StageRow]
+    asText: str | None
+    asHex: str | None
+    decoded: str  # only for pasted ids
+
+
+class ExploreData(TypedDict):
+    tokenizer: str  # these three are only compared with their earlier values
+    visit: str
+    signature: str
+    mergeCount: int
+    examples: Sequence[Example]
+    view: Mapping[str, Any]  # a View
+    opening: Mapping[str, Any]  # the word and step to start at, and whether to predict
+    presenting: bool
+    compact: bool
+    result: Result
+
+
+def explore(tokenizer: Tokenizer, view: View) -> Result:
     tokenizer = tokenizer.with_merges(view.merges)
     try:
         content = view.content(tokenizer)
@@ -55,7 +89,7 @@ def explore(tokenizer: Tokenizer, view: View) -> dict[str, Any]:
     except InputError as error:
         return {"error": printable(str(error))}
     start = view.start if view.start < len(trace.tokens) else 0
-    result = {
+    result: Result = {
         "strip": strip(tokenizer, trace, start, TOKENS_SHOWN),
         "window": {"start": start, "size": TOKENS_SHOWN, "total": len(trace.tokens)},
         "ids": trace.ids,
@@ -76,32 +110,34 @@ def _summary(trace: Trace, from_bytes: bool) -> str:
         counted(len(trace.tokens), "token"),
         counted(size, "byte") if from_bytes else counted(len(trace.text), "character"),
     ]
-    return " · ".join(parts + [f"{size / max(own, 1):.1f} bytes per token"] * bool(own and not trace.truncated))
+    if own and not trace.truncated:
+        parts.append(f"{size / own:.1f} bytes per token")
+    return " · ".join(parts)
 
 
-def _round_trip(trace: Trace, decoded: str) -> dict[str, Any]:
+def _round_trip(trace: Trace, decoded: str) -> RoundTrip:
     expected = to_bytes(trace.text).decode(errors="replace")
     unknown = sum(token.kind == "unknown" for token in trace.tokens)
     dropped = sum(end - start for start, end in trace.dropped)
     problems = [
-        f"{counted(dropped, 'character')} dropped" * bool(dropped),
-        counted(unknown, "unknown token") * bool(unknown),
-        f"{counted(len(trace.truncated), 'token')} cut off" * bool(trace.truncated),
+        f"{counted(dropped, 'character')} dropped" if dropped else "",
+        counted(unknown, "unknown token") if unknown else "",
+        f"{counted(len(trace.truncated), 'token')} cut off" if trace.truncated else "",
     ]
     if decoded == expected and not any(problems):
         return {"exact": True, "text": "decodes back exactly"}
     return {"exact": False, "text": ", ".join(filter(None, problems)) or "decodes to a different text"}
 
 
-def _pasted_ids(tokenizer: Tokenizer, ids: list[int], trace: Trace) -> dict[str, Any]:
+def _pasted_ids(tokenizer: Tokenizer, ids: list[int], trace: Trace) -> Result:
     """The strip shows the ids as given, which need not be the ones that their text encodes to."""
-    spellings = tokenizer.spec.spellings
-    absent = [id_ for id_ in ids if id_ not in spellings]
-    result: dict[str, Any] = {"decoded": as_text(trace.text)}
+    tokens_by_id = tokenizer.spec.tokens_by_id
+    absent = [id_ for id_ in ids if id_ not in tokens_by_id]
+    result: Result = {"decoded": as_text(trace.text)}
     if ids == trace.ids:
         return result
     tokens = [
-        Token(id_, spellings.get(id_, f"no id {id_}"), None, "ordinary" if id_ in spellings else "unknown")
+        Token(id_, tokens_by_id.get(id_, f"no id {id_}"), None, "ordinary" if id_ in tokens_by_id else "unknown")
         for id_ in ids
     ]
     remark = (
@@ -109,10 +145,11 @@ def _pasted_ids(tokenizer: Tokenizer, ids: list[int], trace: Trace) -> dict[str,
         if absent
         else "this text encodes to other ids, stepped through below"
     )
+    part = f", the first {TOKENS_SHOWN} shown" if len(ids) > TOKENS_SHOWN else ""
     return result | {
         "strip": [token_chip(tokenizer, token, index) for index, token in enumerate(tokens[:TOKENS_SHOWN])],
         "window": {"start": 0, "size": len(ids), "total": len(ids)},
         "ids": ids,
-        "summary": counted(len(ids), "token") + f", the first {TOKENS_SHOWN} shown" * (len(ids) > TOKENS_SHOWN),
+        "summary": counted(len(ids), "token") + part,
         "roundTrip": {"exact": False, "text": remark},
     }

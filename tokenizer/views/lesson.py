@@ -2,17 +2,51 @@
 
 from collections.abc import Mapping
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, TypedDict
 
-from tokenizer.engine.conventions import Conventions
+from tokenizer.engine.text.conventions import Conventions
 from tokenizer.errors import counted
 from tokenizer.progress import Progress
-from tokenizer.training.recipes import TIE_RULES, Recipe
-from tokenizer.training.trainer import Trainer
+from tokenizer.teaching.recipes import TIE_RULES, Recipe
+from tokenizer.teaching.trainer import Trainer
 from tokenizer.views.strip import chip_label
 
 STEPS_SHOWN = 300
 _WORDS_SHOWN, _SYMBOLS_SHOWN, _LEADERS = 40, 300, 8
+
+
+class Leader(TypedDict):
+    pair: list[int]
+    count: int
+
+
+class Frame(TypedDict):
+    """The state before a merge. Tokens are given as positions in the lesson's `symbols`."""
+
+    made: int | None  # by the merge before
+    tokens: int
+    words: dict[int, list[int]]
+    counts: dict[str, int]  # by "left,right"
+    leaders: list[Leader]
+    tied: int
+
+
+class Lesson(TypedDict):
+    symbols: list[str]
+    words: list[int]  # how often each occurs
+    frames: list[Frame]
+    alphabet: int
+    alphabetRemark: str
+    tieRule: str
+    ending: str
+    remark: str
+
+
+class TrainData(TypedDict):
+    signature: str  # changes whenever the lesson does
+    lesson: Lesson
+    opening: Mapping[str, Any]  # the step to start at, and whether to predict
+    presenting: bool
 
 
 class _Recorder:
@@ -25,7 +59,7 @@ class _Recorder:
         self.words = list(islice(order, _WORDS_SHOWN))
         self.room = _SYMBOLS_SHOWN // min(len(self.words), 5)
         self.symbols: dict[str, int] = {}
-        self.frames: list[dict[str, Any]] = []
+        self.frames: list[Frame] = []
         self._segments: dict[int, list[int]] = {}
         self._counts: dict[str, int] = {}
 
@@ -53,7 +87,7 @@ class _Recorder:
         self._segments, self._counts = segments, counts
 
 
-def train(words: Mapping[str, int], recipe: Recipe, merges: int, progress: Progress) -> tuple[Trainer, dict[str, Any]]:
+def train(words: Mapping[str, int], recipe: Recipe, merges: int, progress: Progress) -> tuple[Trainer, Lesson]:
     trainer = Trainer(words, recipe)
     alphabet = len(trainer.ids)
     recorder = _Recorder(trainer, words)
@@ -76,5 +110,5 @@ def train(words: Mapping[str, int], recipe: Recipe, merges: int, progress: Progr
         "alphabetRemark": f"It starts with {counted(alphabet, 'single symbol')}. Each merge adds a token.",
         "tieRule": TIE_RULES[recipe.ties],
         "ending": ending,
-        "remark": "Only a part of the corpus is drawn. The counts are of all of it." * partial,
+        "remark": "Only a part of the corpus is drawn. The counts are of all of it." if partial else "",
     }

@@ -1,9 +1,9 @@
 """The text after each stage, with what that stage changed."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
-from tokenizer.engine.spans import Piece
+from tokenizer.engine.text.spans import Piece
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Found, Item, Snapshot, Trace
 from tokenizer.errors import counted
@@ -22,9 +22,17 @@ _PURPOSES = {
 Run = tuple[str, bool]  # text, and whether this stage changed it
 
 
-def pipeline(tokenizer: Tokenizer, trace: Trace, decoded: str) -> list[dict[str, Any]]:
+class StageRow(TypedDict):
+    section: str
+    name: str
+    purpose: str
+    pieces: Sequence[Sequence[Run]]
+    change: str
+
+
+def pipeline(tokenizer: Tokenizer, trace: Trace, decoded: str) -> list[StageRow]:
     rows = []
-    before: Sequence[Item] = [Piece.original(trace.text)] if trace.text else []
+    before: Sequence[Item] = [Piece(trace.text)] if trace.text else []
     snapshots = list(trace.snapshots)
     for section in ("normalizer", "pre-tokenizer"):
         if all(snapshot.section != section for snapshot in snapshots):
@@ -35,10 +43,10 @@ def pipeline(tokenizer: Tokenizer, trace: Trace, decoded: str) -> list[dict[str,
         lost = sum(loss.span[1] - loss.span[0] for loss in trace.losses if loss.stage == f"{section} {name}")
         found = sum(isinstance(item, Found) for item in items) - sum(isinstance(item, Found) for item in before)
         changes = [
-            f"found {counted(found, 'added token')}" * bool(found),
-            "rewrote the marked characters" * rewritten,
-            f"cut into {counted(len(items), 'piece')}" * (len(items) > len(before) and not found),
-            f"removed {counted(lost, 'character')}" * bool(lost),
+            f"found {counted(found, 'added token')}" if found else "",
+            "rewrote the marked characters" if rewritten else "",
+            f"cut into {counted(len(items), 'piece')}" if len(items) > len(before) and not found else "",
+            f"removed {counted(lost, 'character')}" if lost else "",
         ]
         rows.append(_row(section, name, pieces, changes))
         before = items
@@ -47,13 +55,13 @@ def pipeline(tokenizer: Tokenizer, trace: Trace, decoded: str) -> list[dict[str,
     dropped = sum(loss.stage == "model" for loss in trace.losses)
     changes = [
         f"made {counted(len(own) + len(trace.truncated), 'token')}",
-        f"dropped {counted(dropped, 'character')}" * bool(dropped),
+        f"dropped {counted(dropped, 'character')}" if dropped else "",
     ]
     rows.append(_row("model", tokenizer.spec.model.kind, [[(visible(t.text), False)] for t in own[:_TOKENS]], changes))
     inserted, cut = len(trace.tokens) - len(own), len(trace.truncated)
     changes = [
-        f"inserted {counted(inserted, 'token')}" * bool(inserted),
-        f"cut off {counted(cut, 'token')}" * bool(cut),
+        f"inserted {counted(inserted, 'token')}" if inserted else "",
+        f"cut off {counted(cut, 'token')}" if cut else "",
     ]
     tokens = [[(visible(token.text), token.span is None)] for token in trace.tokens[:_TOKENS]]
     rows.append(_row("post-processor", _names(tokenizer, "post_processor"), tokens, changes))
@@ -66,7 +74,7 @@ def _names(tokenizer: Tokenizer, section: Section) -> str:
     return ", ".join(str(stage["type"]) for _, stage in tokenizer.spec.stages(section)) or "none"
 
 
-def _row(section: str, name: str, pieces: Sequence[Sequence[Run]], changes: Sequence[str]) -> dict[str, Any]:
+def _row(section: str, name: str, pieces: Sequence[Sequence[Run]], changes: Sequence[str]) -> StageRow:
     change = ", ".join(filter(None, changes)) or "no change"
     return {"section": section, "name": name, "purpose": _PURPOSES[section], "pieces": pieces, "change": change}
 
@@ -74,10 +82,7 @@ def _row(section: str, name: str, pieces: Sequence[Sequence[Run]], changes: Sequ
 def _compared(before: Sequence[Item], after: Sequence[Item]) -> tuple[list[list[Run]], bool]:
     """A character is unchanged if the stage before had the same one at the same span."""
     earlier = {
-        entry
-        for item in _opening(before, 4 * _CHARACTERS)
-        if isinstance(item, Piece)
-        for entry in zip(*item, strict=True)
+        entry for item in _opening(before, 4 * _CHARACTERS) if isinstance(item, Piece) for entry in item.characters()
     }
     pieces, rewritten = [], False
     for item in _opening(after, _CHARACTERS):
@@ -85,7 +90,7 @@ def _compared(before: Sequence[Item], after: Sequence[Item]) -> tuple[list[list[
             pieces.append([(visible(item.token.content), item not in before[:_CHARACTERS])])
             continue
         runs: list[Run] = []
-        for entry in zip(*item, strict=True):
+        for entry in item.characters():
             changed = entry not in earlier
             rewritten |= changed
             runs += [(runs.pop()[0] + entry[0], changed)] if runs and runs[-1][1] == changed else [(entry[0], changed)]

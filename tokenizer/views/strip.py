@@ -2,18 +2,44 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from typing import Required, TypedDict
 
-from tokenizer.engine.bpe import Bpe
-from tokenizer.engine.conventions import Conventions
-from tokenizer.engine.spans import Piece, Span
+from tokenizer.engine.models.bpe import Bpe
+from tokenizer.engine.text.conventions import Conventions
+from tokenizer.engine.text.spans import Piece, Span
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Token, Trace
-from tokenizer.errors import shortened
-from tokenizer.showing import label, opening
+from tokenizer.errors import InputError, shortened
+from tokenizer.showing import label, opening, printable
 
-Chip = dict[str, Any]
 _LONGEST_LABEL = 200
+_TOKENS_IN_A_ROW = 40
+
+
+class Chip(TypedDict, total=False):
+    """A token, or a stretch of text that no token stands for. Only a token has an `id`."""
+
+    kind: Required[str]  # a TokenKind, or "dropped", "removed" or "truncated"
+    text: Required[str]
+    span: Required[Span | None]
+    index: int
+    id: int
+    stored: str
+    bytes: str
+    word: int | None
+    rank: int | None
+    stage: str  # that lost the text
+    group: int  # tokens that share a character have the same group, and its `caption`
+    caption: str
+    units: list[int]  # the span as JavaScript counts
+    direction: str | None
+    breaks: bool
+
+
+class Row(TypedDict):
+    label: str
+    tokens: list[Chip]
+    remark: str
 
 
 def chip_label(token: str, conventions: Conventions) -> str:
@@ -26,8 +52,9 @@ def token_chip(tokenizer: Tokenizer, token: Token, index: int) -> Chip:
         "index": index,
         "id": token.id,
         "kind": token.kind,
+        "span": token.span,
         "text": chip_label(token.text, conventions),
-        "spelling": opening(token.text, _LONGEST_LABEL),
+        "stored": opening(token.text, _LONGEST_LABEL),
         "bytes": shortened(conventions.bytes_of(token.text).hex(" ").upper(), _LONGEST_LABEL),
     }
 
@@ -38,12 +65,13 @@ def strip(tokenizer: Tokenizer, trace: Trace, start: int, size: int) -> list[Chi
     ranks = _ranks(tokenizer, trace, tokens)
     chips = []
     for index, token in enumerate(tokens, start):
-        chip = token_chip(tokenizer, token, index) | {"span": token.span, "word": token.word}
+        chip = token_chip(tokenizer, token, index)
+        chip["word"], chip["rank"] = token.word, ranks.get(token.text)
         if token.span and token.span[0] == token.span[1]:
             chip["kind"] = "inserted"
         elif token.span and token.kind == "unknown":
             chip["text"] = opening(trace.text[slice(*token.span)], _LONGEST_LABEL)
-        chips.append(chip | {"rank": ranks.get(token.text)})
+        chips.append(chip)
     _mark_split_characters(chips, trace.text)
 
     spans = [token.span for token in tokens if token.span]
@@ -59,7 +87,27 @@ def strip(tokenizer: Tokenizer, trace: Trace, start: int, size: int) -> list[Chi
         for token in trace.truncated[:size]
         if token.span and first <= token.span[0] < last
     ]
-    return _placed(chips, sorted(lost, key=lambda chip: chip["span"])[:size], trace.text)
+    return _placed(chips, sorted(lost, key=lambda chip: chip["span"] or ())[:size], trace.text)
+
+
+def token_row(tokenizer: Tokenizer, text: str, remark: str, label: str = "") -> Row:
+    """A short strip of the text, which starts near its first lost or unknown part."""
+    try:
+        trace = tokenizer.trace(text)
+    except InputError as error:
+        return {"label": label, "tokens": [], "remark": printable(str(error))}
+    start = _first_trouble(trace)
+    start = start - _TOKENS_IN_A_ROW // 2 if start >= _TOKENS_IN_A_ROW else 0
+    return {"label": label, "tokens": strip(tokenizer, trace, start, _TOKENS_IN_A_ROW), "remark": printable(remark)}
+
+
+def _first_trouble(trace: Trace) -> int:
+    """The position of the first token that is unknown, or follows lost text."""
+    lost_at = min((start for start, _ in trace.dropped), default=len(trace.text))
+    for at, token in enumerate(trace.tokens):
+        if token.kind == "unknown" or (token.span and token.span[0] >= lost_at):
+            return at
+    return len(trace.tokens) if trace.dropped or trace.truncated else 0
 
 
 def _ranks(tokenizer: Tokenizer, trace: Trace, tokens: Sequence[Token]) -> dict[str, int]:
@@ -68,7 +116,7 @@ def _ranks(tokenizer: Tokenizer, trace: Trace, tokens: Sequence[Token]) -> dict[
         return {}
     words = (trace.words[token.word] for token in tokens if token.word is not None)
     distinct = {word.text for word in words if isinstance(word, Piece)}
-    return {made: rank for word in distinct for rank, made in bpe.fired(trace.segmentations[word])}
+    return {firing.made: firing.rank for word in distinct for firing in bpe.firings(trace.segmentations[word])}
 
 
 def _mark_split_characters(chips: Sequence[Chip], text: str) -> None:
@@ -81,10 +129,10 @@ def _mark_split_characters(chips: Sequence[Chip], text: str) -> None:
         else:
             groups.append([chip])
     for group in groups:
-        if len(group) > 1:
-            caption = opening(text[group[0]["span"][0] : group[-1]["span"][1]].strip(" "), _LONGEST_LABEL)
+        if len(group) > 1 and (first := group[0]["span"]) and (last := group[-1]["span"]):
+            caption = opening(text[first[0] : last[1]].strip(" "), _LONGEST_LABEL)
             for chip in group:
-                chip |= {"group": group[0]["index"], "caption": caption}
+                chip["group"], chip["caption"] = group[0]["index"], caption
 
 
 def _placed(chips: Sequence[Chip], lost: Sequence[Chip], text: str) -> list[Chip]:
@@ -93,7 +141,7 @@ def _placed(chips: Sequence[Chip], lost: Sequence[Chip], text: str) -> list[Chip
     last_with_span = max((at for at, chip in enumerate(chips) if chip["span"]), default=-1)
     placed: list[Chip] = []
     for at, chip in enumerate(chips):
-        while waiting and (waiting[-1]["span"][0] < chip["span"][0] if chip["span"] else at > last_with_span >= 0):
+        while waiting and (_start(waiting[-1]) < _start(chip) if chip["span"] else at > last_with_span >= 0):
             placed.append(waiting.pop())
         placed.append(chip)
     placed += reversed(waiting)
@@ -102,9 +150,13 @@ def _placed(chips: Sequence[Chip], lost: Sequence[Chip], text: str) -> list[Chip
     for chip in placed:
         if span := chip["span"]:
             source = text[span[0] : span[1]]
-            chip |= {"units": [units[span[0]], units[span[1]]], "direction": direction(source)}
+            chip["units"], chip["direction"] = [units[span[0]], units[span[1]]], direction(source)
             chip["breaks"] = source.endswith("\n")
     return placed
+
+
+def _start(chip: Chip) -> int:
+    return chip["span"][0] if chip["span"] else 0
 
 
 def direction(text: str) -> str | None:

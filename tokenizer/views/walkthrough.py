@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Required, TypedDict
 
-from tokenizer.analysis.steps import Node, Step, ordered, starting_symbols, word_steps
-from tokenizer.engine.bpe import Bpe
-from tokenizer.engine.spans import Piece
+from tokenizer.engine.models.bpe import Bpe
+from tokenizer.engine.steps import Node, Step, ordered, starting_symbols, word_steps
+from tokenizer.engine.text.spans import Piece
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
 from tokenizer.showing import label
@@ -16,13 +16,54 @@ from tokenizer.views.strip import chip_label, direction
 SYMBOLS_SHOWN = 300
 
 
+class ShownNode(TypedDict, total=False):
+    text: Required[str]
+    start: int  # the symbols of its word that it covers
+    end: int
+    parts: list[int]  # the two nodes that a merge made it from
+    rank: int | None
+    token: int  # its position among the final tokens, if it is one
+
+
+class ShownWord(TypedDict):
+    index: int
+    symbols: list[int]  # nodes
+    direction: str | None
+
+
+class ShownRival(TypedDict):
+    tokens: list[str]
+    shortened: bool
+    score: float
+
+
+class ShownStep(TypedDict):
+    word: int
+    kind: str
+    made: list[int]  # nodes
+    rivals: list[ShownRival]
+
+
+class Walkthrough(TypedDict):
+    model: str
+    rule: str
+    mergesUsed: int | None
+    cutsWords: bool
+    nodes: list[ShownNode]
+    words: list[ShownWord]
+    ranks: dict[str, int]  # by "left,right", for each two nodes that are ever neighbours
+    steps: list[ShownStep]
+    tokens: list[int]  # the range of final tokens that it covers
+    complete: bool
+
+
 class Nodes:
     """Numbers the nodes, so that steps and trees can refer to them."""
 
     def __init__(self, label_of: Callable[[str], str]) -> None:
         self._label = label_of
         self._numbers: dict[tuple[int, Node], int] = {}
-        self.listed: list[dict[str, Any]] = []
+        self.listed: list[ShownNode] = []
 
     def number(self, word: int, node: Node) -> int:
         if (word, node) not in self._numbers:
@@ -31,10 +72,10 @@ class Nodes:
         return self._numbers[word, node]
 
 
-def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> dict[str, Any]:
+def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> Walkthrough:
     """From the word of `first_token` on, as much as fits. Of a very long word, the stretch from that token on."""
     nodes = Nodes(cache(lambda token: chip_label(token, tokenizer.conventions)))
-    words: list[dict[str, Any]] = []
+    words: list[ShownWord] = []
     steps_by_word, ranks = [], {}
     room, shown = SYMBOLS_SHOWN, []
     start = _start_of_word(trace, first_token)
@@ -68,16 +109,14 @@ def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> dict[st
         steps_by_word.append(steps)
         if isinstance(tokenizer.segmenter, Bpe) and all(step.kind != "lookup" for step in steps):
             for left, right in _neighbours(symbols, steps):
-                if (rank := tokenizer.segmenter.rank_of((left.token, right.token))) is not None:
+                if (rank := tokenizer.segmenter.ranking.rank_of((left.token, right.token))) is not None:
                     ranks[f"{nodes.number(index, left)},{nodes.number(index, right)}"] = rank
 
     steps_shown = [_step(step, nodes, tokenizer) for step in ordered(steps_by_word)]
     return {
         "model": tokenizer.spec.model.kind,
         "rule": tokenizer.spec.model.merge_rule,
-        "mergesUsed": used
-        if (used := getattr(tokenizer.segmenter, "merges_used", 0)) < tokenizer.merge_count
-        else None,
+        "mergesUsed": tokenizer.merge_limit,
         "cutsWords": tokenizer.pipeline.cuts_words,
         "nodes": nodes.listed,
         "words": words,
@@ -142,12 +181,12 @@ def _neighbours(symbols: Sequence[Node], steps: Sequence[Step]) -> list[tuple[No
     return pairs
 
 
-def _step(step: Step, nodes: Nodes, tokenizer: Tokenizer) -> dict[str, Any]:
+def _step(step: Step, nodes: Nodes, tokenizer: Tokenizer) -> ShownStep:
     made = [nodes.number(step.word, node) for node in step.made]
     parts = [nodes.number(step.word, node) for node in step.parts]
     if parts:
-        nodes.listed[made[0]] |= {"parts": parts, "rank": step.rank}
-    rivals = [
+        nodes.listed[made[0]].update({"parts": parts, "rank": step.rank})
+    rivals: list[ShownRival] = [
         {"tokens": [label(token, tokenizer.conventions) for token in tokens], "shortened": cut, "score": score}
         for tokens, cut, score in step.rivals
     ]

@@ -9,8 +9,8 @@ from tokenizer import limits, samples
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
 from tokenizer.diagnostics.subject import Subject
-from tokenizer.engine.alphabet import ALPHABET, NEVER_IN_UTF8, spell, to_bytes, unspell
-from tokenizer.engine.patterns import literal
+from tokenizer.engine.text.alphabet import ALPHABET, NEVER_IN_UTF8, from_alphabet, to_alphabet, to_bytes
+from tokenizer.engine.text.patterns import literal
 from tokenizer.engine.trace import Trace
 from tokenizer.formats import building
 from tokenizer.spec import AddedToken, Spec, Stage
@@ -45,23 +45,23 @@ def added_token_splits_words(subject: Subject) -> Iterator[Fault]:
         subject.conventions.text_of(token).strip() for token in subject.model.ids if token not in subject.spec.added_ids
     )
     words = "\n".join(["", *filter(str.isalpha, own), *sorted(set(re.findall("[A-Za-z]+", samples.corpus()))), ""])
-    examples = {}
+    demonstrations = {}
     for content in subject.tracked(wordlike[:_MOST_SEARCHED]):
 
         def outcome(trace: Trace, content: str = content) -> str:
             is_cut = len(trace.tokens) > 1 and any(t.kind == "added" and t.text == content for t in trace.tokens)
-            return f"It is cut into {subject.shown(trace)}." * is_cut
+            return f"It is cut into {subject.shown(trace)}." if is_cut else ""
 
-        if example := subject.demonstrate(_words_holding(content, words), outcome):
-            examples[content] = example
-    if examples:
-        contents, example = list(examples), next(iter(examples.values()))
+        if demonstration := subject.demonstrate(_words_holding(content, words), outcome):
+            demonstrations[content] = demonstration
+    if demonstrations:
+        contents, demonstration = list(demonstrations), next(iter(demonstrations.values()))
         yield Fault(
             f"The added {'token' if len(contents) == 1 else 'tokens'} {some_quoted(contents)} can match inside a word "
-            f"such as {quoted(example.text)}, which changes that word's ids.",
+            f"such as {quoted(demonstration.text)}, which changes that word's ids.",
             subject.added_places(contents, "content"),
-            example,
-            Fix("Set single_word.", partial(edits.with_flags, contents=examples, single_word=True), safe=False),
+            demonstration,
+            Fix("Set single_word.", partial(edits.with_flags, contents=demonstrations, single_word=True), safe=False),
             count=len(contents),
         )
 
@@ -72,7 +72,8 @@ def _words_holding(content: str, words: str) -> Iterator[str]:
     at = 0
     while len(found) < 5 and (at := words.find(content, at + 1)) >= 0:
         word = words[words.rfind("\n", 0, at) + 1 : words.find("\n", at)]
-        found += [word] * (word != content)
+        if word != content:
+            found.append(word)
     return iter(sorted(found, key=lambda word: (not word.islower(), -len(word))))
 
 
@@ -93,13 +94,14 @@ def added_token_eats_newline(subject: Subject) -> Iterator[Fault]:
 
         def outcome(trace: Trace) -> str:
             is_lost = trace.ids == subject.ids(trace.text.replace("\n", ""))
-            return "It gives the same ids as without the newline." * is_lost
+            return "It gives the same ids as without the newline." if is_lost else ""
 
         texts = (f"{token.content}\n{word}" if token.rstrip else f"{word}\n{token.content}" for token in tokens)
         clear = partial(edits.with_flags, contents=contents, lstrip=False, rstrip=False)
         yield Fault(
             f"With {' and '.join(flags)} on {some_quoted(contents)}, the spaces and newlines next to "
-            f"{'it' if len(tokens) == 1 else 'them'} are lost." + " That is usual for a mask." * (tokens is masks),
+            f"{'it' if len(tokens) == 1 else 'them'} are lost."
+            + (" That is usual for a mask." if tokens is masks else ""),
             [
                 at
                 for flag in flags
@@ -131,7 +133,7 @@ def added_token_garbled(subject: Subject) -> Iterator[Fault]:
     garbled = {
         content: text
         for content, text in texts.items()
-        if unspell(text) not in (None, to_bytes(text))
+        if from_alphabet(text) not in (None, to_bytes(text))
         and text not in subject.tokenizer.decode([spec.added_ids[content]])
     }
     if not garbled:
@@ -141,7 +143,9 @@ def added_token_garbled(subject: Subject) -> Iterator[Fault]:
     ordinary.update(spec.model.join(*pair) for pair in spec.model.merges)
 
     def respell(spec: Spec) -> Spec:
-        stages = [building.replace(rf"\A{literal(t).source}\z", spell(to_bytes(t)), True) for t in garbled.values()]
+        stages = [
+            building.replace(rf"\A{literal(t).source}\z", to_alphabet(to_bytes(t)), True) for t in garbled.values()
+        ]
         return edits.with_stages(spec, "decoder", first=stages)
 
     def remove(spec: Spec) -> Spec:
@@ -153,8 +157,7 @@ def added_token_garbled(subject: Subject) -> Iterator[Fault]:
     yield Fault(
         f"The decoder reads the letters of {some_quoted(contents)} as bytes, so {quoted(contents[0])} comes back as "
         f"{quoted(subject.tokenizer.decode([spec.added_ids[contents[0]]]))}."
-        + " This happens in a tokenizer.json made from the file."
-        * (not subject.is_tokenizer_json),
+        + ("" if subject.is_tokenizer_json else " This happens in a tokenizer.json made from the file."),
         subject.added_places(contents, "content"),
         subject.demonstrate(contents, lambda trace: f"It decodes to {quoted(subject.round_trip(trace.text))}."),
         Fix("Respell as bytes, in a Replace stage before the decoder.", respell, safe=True)
@@ -184,9 +187,9 @@ def space_after_added_token(subject: Subject) -> Iterator[Fault]:
 
     def outcome(trace: Trace) -> str:
         decoded = subject.round_trip(trace.text)
-        return f"It decodes to {quoted(decoded)}." * decoded.endswith(f"{added[-1]} {word}")
+        return f"It decodes to {quoted(decoded)}." if decoded.endswith(f"{added[-1]} {word}") else ""
 
-    if not (example := subject.demonstrate([added[-1] + word], outcome)):
+    if not (demonstration := subject.demonstrate([added[-1] + word], outcome)):
         return
     culprits = [
         (pointer, stage)
@@ -206,6 +209,6 @@ def space_after_added_token(subject: Subject) -> Iterator[Fault]:
             f"The {stage['type']} stage puts a space after every added token, so such text does not decode back. "
             "A model that was trained this way expects it.",
             subject.field(pointer),
-            example,
+            demonstration,
             Fix("Put the space only at the start of the text.", as_metaspace, safe=False) if can_mend else None,
         )

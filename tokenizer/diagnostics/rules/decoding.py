@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some
-from tokenizer.diagnostics.subject import Example, Subject
+from tokenizer.diagnostics.subject import Demonstration, Subject
 from tokenizer.formats import building
 from tokenizer.spec import Spec, Stage, sequence
 
@@ -27,7 +27,7 @@ def _fitting_decoder(subject: Subject) -> tuple[str, Stage | None]:
         return f"writes {conventions.space} for a space", decoder
     if " " not in "".join(words):
         return "does not mark where words end", None
-    bytes_first: list[Stage] = [{"type": "ByteFallback"}] * conventions.byte_fallback
+    bytes_first: list[Stage] = [{"type": "ByteFallback"}] if conventions.byte_fallback else []
     return "holds plain text", sequence("decoder", [*bytes_first, building.FUSE])
 
 
@@ -37,12 +37,12 @@ def _comes_back(subject: Subject, text: str) -> bool:
     return subject.round_trip(text).strip() in (text, normalized.strip())
 
 
-def _garbled(subject: Subject) -> list[Example]:
+def _garbled(subject: Subject) -> list[Demonstration]:
     if subject.broken_sections - {"post_processor"}:
         return []
     texts = filter(subject.keeps, [subject.sample, " ".join(subject.words), "unbelievably so", "naïve ꙮ"])
     wrong = [text for text in texts if not _comes_back(subject, text)]
-    return [subject.example(text, f"It decodes to {quoted(subject.round_trip(text))}.") for text in wrong]
+    return [subject.demonstration(text, f"It decodes to {quoted(subject.round_trip(text))}.") for text in wrong]
 
 
 def _use(decoder: Stage) -> Fix:
@@ -60,13 +60,13 @@ def no_decoder(subject: Subject) -> Iterator[Fault]:
     Encoding works, but decoded text shows the vocabulary's markers and has a space between all tokens. It is a warning
     where no decoder could bring the spaces back.
     """
-    if subject.spec.decoder is None and subject.model.kind != "WordLevel" and (examples := _garbled(subject)):
+    if subject.spec.decoder is None and subject.model.kind != "WordLevel" and (demonstrations := _garbled(subject)):
         convention, decoder = _fitting_decoder(subject)
         yield Fault(
             f"There is no decoder, so decoding puts a space between all tokens. The vocabulary {convention}, "
             + ("and nothing turns that back into text." if decoder else "so other code must restore the spaces."),
             subject.field("/decoder"),
-            examples[0],
+            demonstrations[0],
             _use(decoder) if decoder else None,
             severity=None if decoder else "warning",
             masks_others=True,
@@ -80,23 +80,23 @@ def wrong_decoder(subject: Subject) -> Iterator[Fault]:
     Each way of marking spaces has its own decoder. It is a warning if only an end-of-word marker is left in, which
     wrappers such as CLIP's remove themselves.
     """
-    if subject.spec.decoder is None or not (examples := _garbled(subject)):
+    if subject.spec.decoder is None or not (demonstrations := _garbled(subject)):
         return
     convention, decoder = _fitting_decoder(subject)
     if decoder is None:
         return
     fix, marker = _use(decoder), subject.conventions.end_marker
     mended = subject.mended("wrong-decoder", fix.apply)
-    if examples := [example for example in examples if _comes_back(mended, example.text)]:
+    if demonstrations := [shown for shown in demonstrations if _comes_back(mended, shown.text)]:
         names = some([str(stage.get("type")) for _, stage in subject.spec.stages("decoder")], most=4) or "empty"
-        text = examples[0].text
+        text = demonstrations[0].text
         only_marker = (
             marker and subject.round_trip(text).replace(marker, " ").split() == mended.round_trip(text).split()
         )
         yield Fault(
             f"The vocabulary {convention}, but the decoder ({names}) does not undo that in full.",
             subject.field("/decoder"),
-            examples[0],
+            demonstrations[0],
             fix,
             severity="warning" if only_marker else None,
             masks_others=not only_marker,

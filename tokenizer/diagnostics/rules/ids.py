@@ -59,10 +59,10 @@ def shared_id(subject: Subject) -> Iterator[Fault]:
         return edits.with_entries(spec, dict(zip(moved, vacated or fresh, strict=True)))
 
     id_, tokens = next(iter(sharing.items()))
-    overruled = [token for id_, tokens in sharing.items() for token in tokens if token != spec.spellings[id_]]
+    overruled = [token for id_, tokens in sharing.items() for token in tokens if token != spec.tokens_by_id[id_]]
     yield Fault(
         f"{some_quoted(tokens)} have the same id, {id_}, so they encode alike and only one decodes back."
-        + f" {len(sharing):,} ids are shared in all." * (len(sharing) > 1),
+        + (f" {len(sharing):,} ids are shared in all." if len(sharing) > 1 else ""),
         subject.token_places([*moved, *(token for tokens in sharing.values() for token in tokens)]),
         subject.giving(
             [*overruled, *moved],
@@ -72,7 +72,7 @@ def shared_id(subject: Subject) -> Iterator[Fault]:
         ),
         Fix(f"Give {some_quoted(moved)} an unused id.", renumber, safe=False),
         count=len(sharing),
-        library="tiktoken panics on a repeated rank." if spec.format.startswith("tiktoken") else "",
+        library="tiktoken panics on a repeated rank." if spec.library == "tiktoken" else "",
     )
 
 
@@ -92,7 +92,7 @@ def repeated_token(subject: Subject) -> Iterator[Fault]:
     fix = Fix("Keep only the entries that count.", lambda s: edits.with_model(s, vocab=list(s.model.ids.items())), True)
     yield Fault(
         f"{quoted(token)} is listed with id {id_} and again with id {model.ids[token]}, and only the last counts."
-        + f" {len(tokens):,} tokens are repeated in all." * (len(tokens) > 1),
+        + (f" {len(tokens):,} tokens are repeated in all." if len(tokens) > 1 else ""),
         [subject.spec.vocab_listing.place(at) for at, _, _ in earlier],
         subject.giving(tokens, lambda token: f"It gives id {model.ids[token]}, that of the last entry."),
         None if model.scores else fix,  # there an entry's position is its id
@@ -110,7 +110,7 @@ def id_gap(subject: Subject) -> Iterator[Fault]:
     explained = subject.notes("unreadable-merge") + subject.notes("unreadable-line") + subject.notes("cut-off-file")
     if explained or subject.notes("malformed-field") or _sharing(spec) or _clashing(spec) or not (gaps := _gaps(spec)):
         return
-    total, size = sum(map(len, gaps)), len(spec.spellings)
+    total, size = sum(map(len, gaps)), len(spec.tokens_by_id)
     highest = sorted(spec.model.ids, key=spec.model.ids.__getitem__, reverse=True)
 
     def fill(spec: Spec) -> Spec:
@@ -119,8 +119,8 @@ def id_gap(subject: Subject) -> Iterator[Fault]:
     ranges = some([str(gap[0]) if len(gap) == 1 else f"{gap[0]} to {gap[-1]}" for gap in gaps])
     yield Fault(
         f"No token has {counted(total, 'id')} ({ranges}). There are {size:,} tokens but ids go up to "
-        f"{max(spec.spellings)}, so a table sized by the count is too small.",
-        subject.token_places(spec.spellings[gap.stop] for gap in gaps) or subject.vocab_place,
+        f"{max(spec.tokens_by_id)}, so a table sized by the count is too small.",
+        subject.token_places(spec.tokens_by_id[gap.stop] for gap in gaps) or subject.vocab_place,
         subject.giving(highest, lambda token: f"It gives id {spec.model.ids[token]}, with {size:,} tokens in all."),
         Fix("Fill the gaps with placeholders.", fill, safe=True) if total <= _MOST_FILLERS else None,
         count=total,
@@ -162,12 +162,14 @@ def added_token_id_in_use(subject: Subject) -> Iterator[Fault]:
     gaps = sum(map(len, _gaps(spec))) if spec.renumbers_added else 0
     yield Fault(
         f"The added token {quoted(content)} loads as id {id_}, which {quoted(owner)} has too."
-        + f" The cause is that the vocabulary skips {counted(gaps, 'id')}." * bool(gaps),
+        + (f" The cause is that the vocabulary skips {counted(gaps, 'id')}." if gaps else ""),
         subject.added_places(list(clashing), "id") or subject.token_places(clashing.values()),
         subject.demonstrate(
             [*subject.texts_for([owner]), content],
             lambda trace: (
-                f"It gives id {id_}, and decodes to {quoted(subject.round_trip(trace.text))}." * (id_ in trace.ids)
+                f"It gives id {id_}, and decodes to {quoted(subject.round_trip(trace.text))}."
+                if id_ in trace.ids
+                else ""
             ),
         ),
         Fix("Enter the added tokens in the vocabulary, under their declared ids where free.", separate, safe=False),
@@ -193,10 +195,10 @@ def added_token_id_ignored(subject: Subject) -> Iterator[Fault]:
     reason = "the vocabulary has it under that id" if token.content in spec.model.ids else "that is the next in line"
     yield Fault(
         f"The added token {quoted(token.content)} declares id {token.id} but loads as {real}, because {reason}."
-        + f" {len(wrong):,} added tokens are affected in all." * (len(wrong) > 1),
+        + (f" {len(wrong):,} added tokens are affected in all." if len(wrong) > 1 else ""),
         subject.added_places([token.content for token in wrong], "id"),
         subject.demonstrate(
-            [token.content], lambda trace: f"It gives id {real}, not {token.id}." * (real in trace.ids)
+            [token.content], lambda trace: f"It gives id {real}, not {token.id}." if real in trace.ids else ""
         ),
         Fix("Declare the ids that the library really gives.", lambda spec: _declaring(spec, spec.added_ids), safe=True),
         count=len(wrong),

@@ -7,9 +7,9 @@ from functools import partial
 
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some
-from tokenizer.diagnostics.subject import Example, Subject
-from tokenizer.engine.alphabet import ALPHABET, NEVER_IN_UTF8, fallback_token
-from tokenizer.engine.conventions import LOOKS_UNKNOWN
+from tokenizer.diagnostics.subject import Demonstration, Subject
+from tokenizer.engine.text.alphabet import ALPHABET, NEVER_IN_UTF8, fallback_token
+from tokenizer.engine.text.conventions import LOOKS_UNKNOWN
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
 from tokenizer.spec import Model, Spec
@@ -35,15 +35,17 @@ def _texts_with(byte: int) -> list[str]:
     return [f"a{text}b" for data in encoded if (text := data.decode(errors="ignore"))]
 
 
-def _loss(subject: Subject, texts: Sequence[str]) -> Example | None:
+def _loss(subject: Subject, texts: Sequence[str]) -> Demonstration | None:
     """The first text in which the model meets something that it has no token for."""
     for text in texts:
         if (trace := subject.trace(text)) is None:
-            return subject.example(text, "It cannot be encoded at all.")
+            return subject.demonstration(text, "It cannot be encoded at all.")
         if lost := "".join(text[slice(*loss.span)] for loss in trace.losses if loss.stage == "model"):
-            return subject.example(text, f"It loses {quoted(lost)}, and decodes to {quoted(subject.round_trip(text))}.")
+            return subject.demonstration(
+                text, f"It loses {quoted(lost)}, and decodes to {quoted(subject.round_trip(text))}."
+            )
         if unknown := [token.span for token in trace.tokens if token.kind == "unknown" and token.span]:
-            return subject.example(text, f"{quoted(text[slice(*unknown[0])])} becomes the unknown token.")
+            return subject.demonstration(text, f"{quoted(text[slice(*unknown[0])])} becomes the unknown token.")
     return None
 
 
@@ -104,7 +106,7 @@ def missing_bytes(subject: Subject) -> Iterator[Fault]:
         Fix(f"Add {counted(len(tokens), 'byte token')}. {_NEW_IDS}", lambda s: edits.with_tokens(s, tokens), safe=True),
         count=len(missing),
         severity="warning" if has_unknown or _UNASSIGNED_PLANES.issuperset(missing) else None,
-        library="tiktoken panics on such a byte." if subject.spec.format.startswith("tiktoken") else "",
+        library="tiktoken panics on such a byte." if subject.spec.library == "tiktoken" else "",
     )
 
 
@@ -166,17 +168,17 @@ def unknown_token_absent(subject: Subject) -> Iterator[Fault]:
     if model.unk_token is None or model.unk_token in model.ids or subject.notes("cut-off-file"):
         return
     by_id = model.kind == "Unigram"
-    example = _loss(subject, [*_EVERYDAY, *_RARE, *(text for byte in _USED_BYTES for text in _texts_with(byte))])
+    demonstration = _loss(subject, [*_EVERYDAY, *_RARE, *(text for byte in _USED_BYTES for text in _texts_with(byte))])
     fix = _unknown_fix(subject) if by_id else _unknown_fix(subject, model.unk_token)
-    if model.kind == "BPE" and example is None:
+    if model.kind == "BPE" and demonstration is None:
         fix = Fix("Set it to null, as no text needs it.", lambda s: edits.with_model(s, unk_token=None), safe=True)
     yield Fault(
         f"The unknown token is {model.unk_token if by_id else quoted(model.unk_token)}, which the vocabulary lacks, "
         "so a text that needs it fails.",
         subject.field("/model/unk_id" if by_id else "/model/unk_token"),
-        example or subject.any_text("It encodes normally, as every byte has a token."),
+        demonstration or subject.any_text("It encodes normally, as every byte has a token."),
         fix,
-        severity=None if example or by_id else "warning",
+        severity=None if demonstration or by_id else "warning",
         library="tokenizers refuses the file." if by_id else "",
     )
 
@@ -194,7 +196,7 @@ def no_unknown_token(subject: Subject) -> Iterator[Fault]:
     model = subject.model
     if model.unk_token is not None or model.byte_fallback or _is_byte_level_bpe(subject) or not _can_be_judged(subject):
         return
-    if not (example := _loss(subject, [*_EVERYDAY, *_RARE])):
+    if not (demonstration := _loss(subject, [*_EVERYDAY, *_RARE])):
         return
 
     def fall_back(spec: Spec) -> Spec:
@@ -209,7 +211,7 @@ def no_unknown_token(subject: Subject) -> Iterator[Fault]:
         f"The vocabulary has {counted(sum(len(token) == 1 for token in model.ids), 'single character')} and no unknown "
         f"token, so any other character {effect}.",
         subject.field("/model/unk_id" if model.kind == "Unigram" else "/model/unk_token") or subject.vocab_place,
-        example,
+        demonstration,
         Fix(f"Switch byte fallback on, with its 256 tokens. {_NEW_IDS}", fall_back, safe=True)
         if can_fall_back and not has_candidate
         else _unknown_fix(subject),
@@ -264,7 +266,7 @@ def split_skips_text(subject: Subject) -> Iterator[Fault]:
         lost = "".join(trace.text[slice(*loss.span)] for loss in losses)
         return f"It loses {quoted(lost)} before the model sees it." if lost else None
 
-    if not (example := subject.demonstrate(_FOR_PATTERNS, outcome)):
+    if not (demonstration := subject.demonstrate(_FOR_PATTERNS, outcome)):
         return
     stages = [(pointer, stage) for pointer, stage in subject.spec.stages("pre_tokenizer") if stage["type"] == blamed[0]]
     pointer, stage = next((found for found in stages if found[1].get("behavior") == "Removed"), stages[0])
@@ -278,8 +280,8 @@ def split_skips_text(subject: Subject) -> Iterator[Fault]:
         f"The {'split pattern' if 'pattern' in stage else f'{blamed[0]} stage'} skips part of the text. "
         "What it skips gets no token and cannot be decoded.",
         subject.field(pointer) or subject.vocab_place,
-        example,
+        demonstration,
         fix,
     )
-    is_minbpe = subject.spec.pattern_line is not None
+    is_minbpe = subject.spec.library == "minbpe"
     yield replace(fault, library="minbpe uses findall, which drops the text in silence.") if is_minbpe else fault

@@ -6,7 +6,7 @@ from functools import partial
 
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
-from tokenizer.diagnostics.subject import Example, Subject
+from tokenizer.diagnostics.subject import Demonstration, Subject
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
 from tokenizer.formats import building
@@ -39,9 +39,9 @@ def unused_affix(subject: Subject) -> Iterator[Fault]:
         if affix and not subject.notes("cut-off-file") and not any(has(token, affix) for token in model.ids):
             message = f"{key} is {quoted(affix)}, which no token has, so {effect} of each word has no token."
             remove = partial(edits.with_model, prefix="") if is_prefix else partial(edits.with_model, suffix="")
-            example = subject.changed_by(remove, _PROBES)
+            demonstration = subject.changed_by(remove, _PROBES)
             fix = Fix(f"Remove {key}.", remove, safe=False)
-            yield Fault(message, subject.field(f"/model/{key}"), example, fix, masks_others=True)
+            yield Fault(message, subject.field(f"/model/{key}"), demonstration, fix, masks_others=True)
 
 
 @rule("error", "tokenizers loads the file and gives wrong ids in silence.", "Declare the marker in the model.")
@@ -109,10 +109,10 @@ def tokens_with_plain_spaces(subject: Subject) -> list[str]:
     return spaced if merged else []
 
 
-def replaced_blank_example(subject: Subject) -> Example | None:
+def replaced_blank_demonstration(subject: Subject) -> Demonstration | None:
     def outcome(trace: Trace) -> str:
         has_token = any(_NO_BREAK_SPACE in token.text for token in trace.tokens)
-        return f"Its no-break space has no token any more, so it gives {subject.shown(trace)}." * (not has_token)
+        return "" if has_token else f"Its no-break space has no token any more, so it gives {subject.shown(trace)}."
 
     return subject.demonstrate([f"10{_NO_BREAK_SPACE}km"], outcome)
 
@@ -149,7 +149,8 @@ def blank_turned_into_space(subject: Subject) -> Iterator[Fault]:
     yield Fault(
         replaced_blank_cause(subject, spaced),
         subject.token_places(spaced),
-        replaced_blank_example(subject) or subject.any_text("Its space becomes the marker, never one of these tokens."),
+        replaced_blank_demonstration(subject)
+        or subject.any_text("Its space becomes the marker, never one of these tokens."),
         None if _NO_BREAK_SPACE in subject.model.ids else fix,
         count=len(spaced),
     )

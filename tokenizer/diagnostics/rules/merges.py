@@ -7,8 +7,7 @@ from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
 from tokenizer.diagnostics.rules.reading import noted
 from tokenizer.diagnostics.subject import Subject
-from tokenizer.engine.own_spelling import OwnSpelling
-from tokenizer.engine.ranking import broken_merges
+from tokenizer.engine.models.ranking import broken_merges
 from tokenizer.errors import counted
 from tokenizer.showing import visible
 from tokenizer.spec import Model, Pair, Spec
@@ -45,9 +44,9 @@ def merge_token_missing(subject: Subject) -> Iterator[Fault]:
         return edits.without_merges(spec, broken_merges(spec.model))
 
     steps = [
-        f"Put {counted(len(vacated), 'token')} back under the ids left vacant." * bool(vacated),
-        f"Give new ids to {counted(len(restored) - len(vacated), 'token')}." * (len(restored) > len(vacated)),
-        "Remove the merges that make no known token." * (len(restored) < len(absent)),
+        f"Put {counted(len(vacated), 'token')} back under the ids left vacant." if vacated else "",
+        f"Give new ids to {counted(len(restored) - len(vacated), 'token')}." if len(restored) > len(vacated) else "",
+        "Remove the merges that make no known token." if len(restored) < len(absent) else "",
     ]
     first = next(iter(broken))
     made = (model.join(*model.merges[rank]) for rank in broken)
@@ -66,7 +65,7 @@ def merge_token_missing(subject: Subject) -> Iterator[Fault]:
 def _worth_restoring(model: Model, broken: Mapping[int, str], absent: Sequence[str]) -> list[str]:
     """The absent tokens that can be built, and that a token of the vocabulary is built from."""
     pairs = [model.merges[rank] for rank in broken]
-    buildable = {model.join(*pair) for pair in pairs} | {t for t in absent if len(OwnSpelling(model).symbols(t)) == 1}
+    buildable = {model.join(*pair) for pair in pairs} | {t for t in absent if len(model.symbols(t)) == 1}
     needed: set[str] = set()
     for pair in reversed(pairs):
         if (made := model.join(*pair)) in model.ids or made in needed:
@@ -121,7 +120,7 @@ def repeated_merge(subject: Subject) -> Iterator[Fault]:
     pair = merges[overruled[0]]
     yield Fault(
         f"{quoted_merge(pair)} has rank {overruled[0]:,} and again {last[pair]:,}, and only the last counts."
-        + f" {len(repeated):,} merges are repeated in all." * (len(repeated) > 1),
+        + (f" {len(repeated):,} merges are repeated in all." if len(repeated) > 1 else ""),
         subject.merge_places(rank for at in overruled for rank in (last[merges[at]], at)),
         changed or subject.giving(made, lambda token: f"It uses the repeated merge to make {quoted(token)}."),
         Fix("Keep only the first copy, as in training.", keeping_first, safe=False)

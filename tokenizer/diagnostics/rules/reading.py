@@ -8,8 +8,12 @@ from dataclasses import replace
 from functools import partial
 
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule
-from tokenizer.diagnostics.rules.markers import replaced_blank_cause, replaced_blank_example, tokens_with_plain_spaces
-from tokenizer.diagnostics.subject import Example, Subject
+from tokenizer.diagnostics.rules.markers import (
+    replaced_blank_cause,
+    replaced_blank_demonstration,
+    tokens_with_plain_spaces,
+)
+from tokenizer.diagnostics.subject import Demonstration, Subject
 from tokenizer.spec import Note, Spec
 
 _OWN_LOADER = "No library reads this layout. The code that wrote it cannot rebuild the same tokenizer from it either."
@@ -24,7 +28,7 @@ def noted(
         yield Fault(
             f"{note.message} {consequence}".strip(),
             note.where,
-            _example(subject, note),
+            _demonstration(subject, note),
             Fix(saving, lambda spec: spec, safe=True) if saving else None,
             count=len(note.where) or 1,
             file=note.file,
@@ -36,12 +40,12 @@ def _needs_merge(subject: Subject, token: str) -> str:
     return f"It needs one of these merges, the one for {quoted(subject.conventions.text_of(token))}."
 
 
-def _example(subject: Subject, note: Note) -> Example:
+def _demonstration(subject: Subject, note: Note) -> Demonstration:
     merges, listing, places = subject.model.merges, subject.spec.merge_listing, set(note.where)
     ranks = range(len(merges)) if places and note.file == listing.file else ()
     made = (subject.model.join(*merges[rank]) for rank in ranks if listing.place(rank) in places)
-    if example := subject.giving(made, partial(_needs_merge, subject)):
-        return example
+    if demonstration := subject.giving(made, partial(_needs_merge, subject)):
+        return demonstration
     if subject.is_tokenizer_json:
         return subject.any_text()
     return subject.any_text("These tokens come from the file as it was read here.")
@@ -77,7 +81,7 @@ def misleading_file_name(subject: Subject) -> Iterator[Fault]:
     Llama 3 and later ship a text file of ranks as `tokenizer.model`, a name that used to mean SentencePiece.
     """
     name = subject.spec.vocab_listing.file
-    if subject.spec.format.startswith("tiktoken") and name.endswith(".model"):
+    if subject.spec.library == "tiktoken" and name.endswith(".model"):
         message = (
             f"{name} is tiktoken text. Tools that go by the ending .model will take it for SentencePiece and fail."
         )
@@ -138,11 +142,11 @@ def space_in_merge(subject: Subject) -> Iterator[Fault]:
     """
     spaced = tokens_with_plain_spaces(subject)
     consequence = replaced_blank_cause(subject, spaced) if spaced else "A loader that cuts at the space cannot read it."
-    saving = "Save the merges as pairs." + " The blank gets a finding of its own after that." * bool(spaced)
+    saving = "Save the merges as pairs." + (" The blank gets a finding of its own after that." if spaced else "")
     for fault in noted(subject, "space-in-merge", saving, consequence):
         places = subject.token_places(spaced if subject.is_tokenizer_json else [])
-        example = replaced_blank_example(subject) if spaced else None
-        yield replace(fault, where=[*fault.where, *places], example=example or fault.example)
+        demonstration = replaced_blank_demonstration(subject) if spaced else None
+        yield replace(fault, where=[*fault.where, *places], demonstration=demonstration or fault.demonstration)
 
 
 @rule("error", "tokenizers 0.23 refuses the file; 1.0 accepts it.", "Write every merge in the same form.")

@@ -77,7 +77,7 @@ def saved_dropout(subject: Subject) -> Iterator[Fault]:
         return
 
     def outcome(trace: Trace) -> str | None:
-        merges = sum(len(word.merges) for word in trace.segmentations.values())
+        merges = sum(len(word.events) for word in trace.segmentations.values())
         seen = (
             f"These tokens take {counted(merges, 'merge')}. Dropout is off here, but the library may skip any of them."
         )

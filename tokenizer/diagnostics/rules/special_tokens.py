@@ -6,7 +6,7 @@ from typing import Any
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
 from tokenizer.diagnostics.subject import Subject
-from tokenizer.formats import companions
+from tokenizer.formats.readers import companions
 from tokenizer.spec import Spec, Stage, escape_key
 
 
@@ -62,13 +62,13 @@ def post_processor_wrong_token(subject: Subject) -> Iterator[Fault]:
         (place, token, id_)
         for pointer, stage in spec.stages("post_processor")
         for place, token, id_ in _inserted(pointer, stage)
-        if (known.get(token) != id_ if token else id_ not in spec.spellings)
+        if (known.get(token) != id_ if token else id_ not in spec.tokens_by_id)
     ]
     if not wrong or "post_processor" in subject.broken_sections or subject.notes("cut-off-file"):
         return
     _, token, id_ = wrong[0]
     truth = f"its id is {known[token]}" if token in known else "the tokenizer has no such token"
-    owner = quoted(spec.spellings[id_]) if id_ in spec.spellings else "no token"
+    owner = quoted(spec.tokens_by_id[id_]) if id_ in spec.tokens_by_id else "no token"
     trace = subject.trace(subject.sample, add_special_tokens=True)
     ids = trace.ids if trace else []
     outcome = f"It gives {' '.join(map(str, ids))}" + (f", with {id_} in it." if id_ in ids else "; a pair gets it.")
@@ -76,7 +76,7 @@ def post_processor_wrong_token(subject: Subject) -> Iterator[Fault]:
         f"The post-processor inserts {quoted(token) if token else 'a token'} as id {id_}, but {truth}. "
         f"Id {id_} belongs to {owner}.",
         [place for pointer, _, _ in wrong for place in subject.field(pointer)],
-        subject.example(subject.sample, outcome),
+        subject.demonstration(subject.sample, outcome),
         Fix("Insert the real ids, adding any absent token.", _with_true_ids, safe=False) if token else None,
         count=len(wrong),
     )
@@ -93,7 +93,7 @@ def doubled_start_token(subject: Subject) -> Iterator[Fault]:
     Two of them in a row degrade many models. It is a warning if the config's chat template writes the token too.
     """
     spec, template = subject.spec, subject.tokenizer.post_processing.template(True)
-    start = spec.spellings.get(template[0], "") if template and template[0] is not None else ""
+    start = spec.tokens_by_id.get(template[0], "") if template and template[0] is not None else ""
     chat = str(spec.config.get("chat_template") or "")
     in_chat = "bos_token" in chat or start in chat
     # A closing token marks an encoder such as BERT, whose input nobody starts by hand.
@@ -103,9 +103,9 @@ def doubled_start_token(subject: Subject) -> Iterator[Fault]:
     if (trace := subject.trace(text, add_special_tokens=True)) and trace.ids[:2] == [template[0]] * 2:
         yield Fault(
             f"The post-processor always puts {quoted(start)} first, so text that starts with it gets two."
-            + " The chat template writes it too." * in_chat,
+            + (" The chat template writes it too." if in_chat else ""),
             subject.field("/post_processor"),
-            subject.example(text, f"Its ids start {template[0]} {template[0]}."),
+            subject.demonstration(text, f"Its ids start {template[0]} {template[0]}."),
             severity="warning" if in_chat else None,
         )
 

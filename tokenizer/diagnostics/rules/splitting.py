@@ -9,9 +9,9 @@ from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
 from tokenizer.diagnostics.rules.markers import tokens_with_plain_spaces
 from tokenizer.diagnostics.subject import Subject
-from tokenizer.engine.alphabet import spell, to_bytes
-from tokenizer.engine.fitting import fits_in_one_piece, whole_characters
-from tokenizer.engine.patterns import KNOWN_PATTERNS, Pattern
+from tokenizer.engine.text.alphabet import to_alphabet, to_bytes
+from tokenizer.engine.text.fitting import fits_in_one_piece, whole_characters
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS, Pattern
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
 from tokenizer.formats import building
@@ -88,12 +88,12 @@ def no_split_pattern(subject: Subject) -> Iterator[Fault]:
     """
     spec = subject.spec
     for note in spec.notes:
-        if note.rule == "no-split-pattern" or (note.option == "pattern" and spec.format.startswith("tiktoken")):
+        if note.rule == "no-split-pattern" or (note.option == "pattern" and spec.library == "tiktoken"):
             yield Fault(
                 f"{note.message} With another pattern, some texts get other ids.",
                 subject.vocab_place,
                 subject.demonstrate([_PROBES[2], subject.sample], lambda trace: _pieces_seen(subject, trace)),
-                severity=None if spec.format == "home-made" else "note",
+                severity="note" if spec.library else None,
             )
     if subject.is_tokenizer_json and subject.pipeline_is_whole and not subject.tokenizer.pipeline.cuts_words:
         yield from _lost_pattern(subject)
@@ -141,7 +141,7 @@ def token_crosses_split(subject: Subject) -> Iterator[Fault]:
         seen = f"It is one token of the vocabulary, but comes out as {subject.shown(trace)}."
         return seen if set(misfits).isdisjoint(token.text for token in trace.tokens) else None
 
-    amount = "At least " * (len(misfits) == _MOST_MISFITS) + counted(len(misfits), "token")
+    amount = ("At least " if len(misfits) == _MOST_MISFITS else "") + counted(len(misfits), "token")
     yield Fault(
         f"{amount} can never occur, because the pre-tokenizer always cuts through: {some_quoted(misfits)}.",
         _pattern_places(subject) + subject.token_places(misfits),
@@ -163,8 +163,8 @@ def _misfits(subject: Subject) -> list[str]:
         shape = data.translate(_SHAPE) if _PLAIN_WORD.fullmatch(data) else None
         if shape in fitting_shapes or len(text := whole_characters(data)) < 2:
             continue
-        spelt = spell(to_bytes(text)) if conventions.byte_level else conventions.bare(token)
-        if fits_in_one_piece(spelt if marked_already and not conventions.byte_level else text, pieces, spelt):
+        stored = to_alphabet(to_bytes(text)) if conventions.byte_level else conventions.bare(token)
+        if fits_in_one_piece(stored if marked_already and not conventions.byte_level else text, pieces, stored):
             fitting_shapes.update([shape] if shape else [])
         else:
             misfits.append(token)
@@ -190,7 +190,7 @@ def split_at_combining_marks(subject: Subject) -> Iterator[Fault]:
         return f"This one word is cut into {len(trace.words)} pieces before any merge." if cut else None
 
     if subject.pipeline_is_whole and (
-        example := subject.demonstrate(filter(subject.keeps, _WORDS_WITH_MARKS), outcome)
+        demonstration := subject.demonstrate(filter(subject.keeps, _WORDS_WITH_MARKS), outcome)
     ):
         tokens = list(subject.model.ids)[:: len(subject.model.ids) // 2_000 + 1]
         share = sum(bool(_NEEDS_MARKS.search(subject.conventions.text_of(token))) for token in tokens) / len(tokens)
@@ -202,6 +202,6 @@ def split_at_combining_marks(subject: Subject) -> Iterator[Fault]:
                 else "No text is lost."
             ),
             _pattern_places(subject),
-            example,
+            demonstration,
             severity="warning" if share > _SCRIPT_SHARE else None,
         )

@@ -30,7 +30,7 @@ _REQUIRED_OF_WORDPIECE = ("unk_token", "continuing_subword_prefix", "max_input_c
 
 
 def _is_version_1(subject: Subject) -> bool:
-    return subject.is_tokenizer_json and "2.0" not in subject.spec.format
+    return subject.is_tokenizer_json and not subject.spec.is_version_2
 
 
 @rule("error", "tokenizers refuses the file; 0.23 misreports it as a JSON syntax error.", "Remove the key.")

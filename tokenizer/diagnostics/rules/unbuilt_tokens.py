@@ -8,53 +8,53 @@ from itertools import count, pairwise
 from tokenizer.diagnostics import edits
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
 from tokenizer.diagnostics.rules.merges import quoted_merge
-from tokenizer.diagnostics.stranded import Stranded
-from tokenizer.diagnostics.subject import Example, Subject
-from tokenizer.engine.merging import merge
-from tokenizer.engine.own_spelling import OwnSpelling
+from tokenizer.diagnostics.subject import Demonstration, Subject
+from tokenizer.engine.models.merging import merge
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
 from tokenizer.spec import Model, Pair, Spec
+from tokenizer.vocabulary.unbuilt import Unbuilt
 
 _MOST_APART = 3  # more missing merges than this have one cause, such as a list that was cut short
 _OUT_OF_LINE = 0.01
 _LOST_MERGES = ("cut-off-file", "no-merges", "unreadable-merge", "unreadable-line", "bytes-saved-as-replacement")
 
 
-def _causes(subject: Subject, kind: str) -> list[Stranded]:
+def _causes(subject: Subject, kind: str) -> list[Unbuilt]:
     """None where a finding about the file says why merges are lost."""
     if any(map(subject.notes, _LOST_MERGES)):
         return []
-    return [cause for cause in subject.stranded if _kind(cause, subject.model) == kind]
+    return [cause for cause in subject.unbuilt if _kind(cause, subject.model) == kind]
 
 
-def _kind(cause: Stranded, model: Model) -> str:
+def _kind(cause: Unbuilt, model: Model) -> str:
     one_step_short = len(cause.parts) == 2 and model.merge_rule != "joined"
     if model.ignore_merges:
         return "missing" if one_step_short else "looked up"
-    if not cause.ranks:
+    if not cause.merges:
         return "missing" if one_step_short or cause.dependants else "unused"
     # A list that gives every way to make a token, as those converted from SentencePiece do, has lost one of them.
-    if len(cause.ranks) > 1:
+    if len(cause.merges) > 1:
         return "missing" if one_step_short else "unused"
     return "shadowed"
 
 
-def _tokens(causes: Iterable[Stranded]) -> list[str]:
+def _tokens(causes: Iterable[Unbuilt]) -> list[str]:
     return [token for cause in causes for token in (cause.token, *cause.dependants)]
 
 
-def _example(subject: Subject, tokens: Sequence[str]) -> Example | None:
-    stranded = set(tokens)
+def _demonstration(subject: Subject, tokens: Sequence[str]) -> Demonstration | None:
+    unbuilt = set(tokens)
 
     def outcome(trace: Trace) -> str | None:
-        if len(trace.tokens) < 2 or any(token.text in stranded for token in trace.tokens):
+        if len(trace.tokens) < 2 or any(token.text in unbuilt for token in trace.tokens):
             return None
         return f"It comes out as {subject.shown(trace)}, though the vocabulary has a token for it."
 
     texts = filter(None, map(subject.conventions.text_of, tokens))
     # With the whole-word lookup, the loss shows only inside a longer word.
-    return subject.demonstrate((text + "q" * subject.model.ignore_merges for text in texts), outcome)
+    ending = "q" if subject.model.ignore_merges else ""
+    return subject.demonstrate((text + ending for text in texts), outcome)
 
 
 def _new_merges(model: Model, tokens: Sequence[str], in_place: bool) -> list[tuple[int, Pair]]:
@@ -73,13 +73,13 @@ def _new_merges(model: Model, tokens: Sequence[str], in_place: bool) -> list[tup
         if ids_follow_ranks:
             below = bisect(by_id, (model.ids[token], len(made)))
             guess = by_id[below - 1][1] + 1 if below else 0
-        for position in [guess] * in_place + [len(made)]:
+        for position in (guess, len(made)) if in_place else (len(made),):
             limit = position * room + number
 
             def earlier(pair: Pair, limit: int = limit) -> int | None:
                 return ranks[pair] if ranks.get(pair, limit) < limit else None
 
-            slots, _ = merge(OwnSpelling(model).symbols(token), earlier, model.join, model.merge_rule == "in-order")
+            slots, _ = merge(model.symbols(token), earlier, model.join, model.merge_rule == "in-order")
             match list(filter(None, slots)):
                 case [left, right] if (left, right) not in ranks and left in model.ids and right in model.ids:
                     ranks[left, right] = limit
@@ -124,8 +124,8 @@ def missing_merge(subject: Subject) -> Iterator[Fault]:
         )
         yield Fault(
             message,
-            [*subject.token_places(roots[:1]), *gap * in_one_file, *subject.token_places(roots[1:])],
-            _example(subject, tokens),
+            [*subject.token_places(roots[:1]), *(gap if in_one_file else []), *subject.token_places(roots[1:])],
+            _demonstration(subject, tokens),
             Fix(summary, partial(_with_merges_for, tokens=roots, in_place=True), safe=False) if new else None,
             count=len(tokens),
             severity="error" if first.dependants else None,
@@ -146,12 +146,15 @@ def merge_never_fires(subject: Subject) -> Iterator[Fault]:
     new = _new_merges(model, roots, in_place=False) if model.merge_rule == "pair" else []
     mend = partial(_with_merges_for, tokens=roots, in_place=False)
     yield Fault(
-        f"{quoted_merge(model.merges[first.ranks[0]])} never fires: other merges come first and leave "
+        f"{quoted_merge(first.merges[0][1:])} never fires: other merges come first and leave "
         f"{quoted_merge(first.parts[:8])}."
-        + f" In all, {counted(len(causes), 'such merge')} put {len(tokens):,} tokens out of reach."
-        * (len(tokens) > 1),
-        subject.merge_places(cause.ranks[0] for cause in causes),
-        _example(subject, tokens),
+        + (
+            f" In all, {counted(len(causes), 'such merge')} put {len(tokens):,} tokens out of reach."
+            if len(tokens) > 1
+            else ""
+        ),
+        subject.merge_places(cause.merges[0].rank for cause in causes),
+        _demonstration(subject, tokens),
         Fix(f"Add {counted(len(new), 'merge')} at the end, to join what is left.", mend, safe=False) if new else None,
         count=len(tokens),
         file=subject.spec.merge_listing.file,
@@ -170,7 +173,7 @@ def unused_tokens(subject: Subject) -> Iterator[Fault]:
         yield Fault(
             f"No text gives {some_quoted(tokens)}: no merge builds them, and they are not added tokens.",
             subject.token_places(tokens),
-            _example(subject, tokens),
+            _demonstration(subject, tokens),
             count=len(tokens),
         )
 

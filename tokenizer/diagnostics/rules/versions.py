@@ -24,7 +24,7 @@ def merges_need_0_20(subject: Subject) -> Iterator[Fault]:
 
     Version 0.20 began to write `["a", "b"]` for `"a b"`. Some ports to other languages read only the older form.
     """
-    if subject.spec.merges_as_pairs and "2.0" not in subject.spec.format and not subject.notes("mixed-merge-forms"):
+    if subject.spec.merges_as_pairs and not subject.spec.is_version_2 and not subject.notes("mixed-merge-forms"):
         needs_pairs = any(" " in left or " " in right for left, right in subject.model.merges)
         fix = Fix("Save the merges as strings.", lambda spec: replace(spec, merges_as_pairs=False), safe=True)
         yield Fault(
@@ -63,14 +63,13 @@ def sequence_refused_by_1_0(subject: Subject) -> Iterator[Fault]:
 
     It cannot put in a space marker or a prefix space after the text has been split, except in the way that T5 does.
     """
-    if not subject.is_tokenizer_json or "2.0" in subject.spec.format:
+    if not subject.is_tokenizer_json or subject.spec.is_version_2:
         return
     for (_, first), (pointer, second) in pairwise(subject.spec.stages("pre_tokenizer")):
         names = first.get("type"), second.get("type")
         like_t5 = names[0] == "WhitespaceSplit" and second.get("prepend_scheme", "always") == "always"
         marks = names[1] == "Metaspace" and not like_t5
         if marks or (names[1] == "ByteLevel" and second.get("add_prefix_space") is True):
-            message = (
-                f"{names[1]}{' with a prefix space' * (not marks)} after {names[0]} works only before tokenizers 1.0."
-            )
+            stage = names[1] if marks else f"{names[1]} with a prefix space"
+            message = f"{stage} after {names[0]} works only before tokenizers 1.0."
             yield Fault(message, [pointer], subject.any_text(_IN_SOME_VERSIONS))

@@ -1,1 +1,0 @@
-"""What can be said about a tokenizer or a trace: steps, token facts, statistics and comparisons."""

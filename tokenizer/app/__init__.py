@@ -1,0 +1,1 @@
+"""The Streamlit host. `shell.py` draws what every page has around it."""

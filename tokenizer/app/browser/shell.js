@@ -1,0 +1,35 @@
+// Draws nothing: it does what Streamlit's own popovers, dialogs and sidebar leave undone for a keyboard or a phone.
+const PHONE = "(max-width: 767px)";
+const FIRST_CONTROL = "textarea, input:not([type=file]), button:not([tabindex='-1'])";
+
+/** Streamlit cannot give the focus back to a button inside one of our components. */
+function followFocus(selectors) {
+  let opener = null;
+  let [popover, dialog] = [null, null];
+  document.addEventListener("click", (event) => { if (!dialog) opener = event.composedPath().find((node) => node.tagName === "BUTTON"); }, true);
+  const follow = () => {
+    const body = document.querySelector(selectors.popover);
+    const control = body?.querySelector(FIRST_CONTROL);
+    if (control && body !== popover) Object.assign(body, { tabIndex: -1 }).focus({ preventScroll: true });
+    popover = control ? body : null;
+    const open = document.querySelector(selectors.dialog);
+    if (dialog && !open) opener?.focus();
+    dialog = open;
+  };
+  new MutationObserver(follow).observe(document.body, { childList: true, subtree: true });
+  follow();
+}
+
+function closeSidebarAfterChoosingAPage(selectors) {
+  document.addEventListener("click", ({ target }) => {
+    if (!matchMedia(PHONE).matches || !target.closest(`${selectors.sidebar} a`)) return;
+    document.querySelector(selectors.sidebar_closer)?.click();
+  });
+}
+
+export default function ({ data: selectors }) {
+  if (window.tokenizerExplorerShell) return;
+  window.tokenizerExplorerShell = true;
+  followFocus(selectors);
+  closeSidebarAfterChoosingAPage(selectors);
+}

@@ -1,0 +1,1 @@
+"""What each page shows. The files in `pages/` only put these in order."""

@@ -1,0 +1,88 @@
+"""Long work that is done once, however many visitors ask for it, and is given up when none of them waits any more."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from tokenizer.app.server.cache import Cache
+from tokenizer.progress import Progress, silent
+
+Value = TypeVar("Value")
+
+_POLL_SECONDS = 0.15
+# Any click interrupts a visitor's wait, and their page then asks again. This is long enough for it to come back.
+PATIENCE_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Job(Generic[Value]):
+    """Work whose result belongs in `cache` under `key`. Nothing runs until someone asks for it."""
+
+    cache: Cache[Value]
+    key: Hashable
+    work: Callable[[Progress], Value]
+
+    def finished(self) -> Value | None:
+        return self.cache.get(self.key)
+
+    def wait(self, progress: Progress = silent) -> Value:
+        """The result, or the work's own error. To stop waiting, raise an exception in `progress`."""
+        while (value := self.finished()) is None:
+            run = self._run()
+            while not wait([run.outcome], _POLL_SECONDS).done:
+                run.last_wanted = time.monotonic()
+                progress(*run.progress)
+            with suppress(CancelledError):  # it was given up just as we joined it
+                return run.outcome.result()
+        return value
+
+    def start(self, wait_seconds: float = 0) -> None:
+        """Run it to the end, whether or not anyone waits."""
+        run = self._run()
+        run.is_kept = True
+        wait([run.outcome], wait_seconds)
+
+    def _run(self) -> "_Run[Value]":
+        with _guard:
+            if (self.cache, self.key) not in _running:
+                _running[self.cache, self.key] = _Run(self)
+            return _running[self.cache, self.key]
+
+
+class _Run(Generic[Value]):
+    def __init__(self, job: Job[Value]) -> None:
+        self.outcome: Future[Value] = Future()
+        self.progress = (0.0, "Starting")
+        self.last_wanted = time.monotonic()
+        self.is_kept = False
+        threading.Thread(target=self._work, args=[job], daemon=True).start()
+
+    def _work(self, job: Job[Value]) -> None:
+        try:
+            if (value := job.finished()) is None:
+                value = job.work(self._report)
+                job.cache.put(job.key, value)
+        except Exception as error:
+            _end(job)
+            self.outcome.set_exception(error)
+        else:
+            _end(job)
+            self.outcome.set_result(value)
+
+    def _report(self, done: float, doing: str) -> None:
+        self.progress = done, doing
+        if not self.is_kept and time.monotonic() - self.last_wanted > PATIENCE_SECONDS:
+            raise CancelledError
+
+
+_running: dict[tuple[Cache[Any], Hashable], _Run[Any]] = {}
+_guard = threading.Lock()
+
+
+def _end(job: Job[Any]) -> None:
+    with _guard:
+        del _running[job.cache, job.key]

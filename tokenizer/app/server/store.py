@@ -1,0 +1,108 @@
+"""Loaded tokenizers, and all else that the server holds for visitors, within bounds on memory."""
+
+import sys
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any, TypeVar, cast
+
+from tokenizer import limits
+from tokenizer.app.server import tasks, workers
+from tokenizer.app.server.cache import Cache, digest
+from tokenizer.app.server.jobs import Job
+from tokenizer.engine.tokenizer import Tokenizer
+from tokenizer.errors import InputError
+from tokenizer.formats.sources.files import File
+from tokenizer.progress import Progress, silent
+from tokenizer.spec import Spec
+
+Value = TypeVar("Value")
+
+# Generous for a token or merge with its share of the tables, findings and word cache worked out later.
+_BYTES_PER_ENTRY = 1_000
+_BYTES_PER_TOKENIZER = 20 * limits.MB
+_RESULT_BYTES_PER_TOKEN = 300  # the charts keep several tables with a row for each
+_MEMOS_KEPT = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    key: str
+    spec: Spec
+    tokenizer: Tokenizer | None  # None if it cannot run
+    refusal: str
+    files: Sequence[File]
+    overrides: Mapping[str, str]
+    memos: Cache[Any] = field(default_factory=lambda: Cache(_MEMOS_KEPT))  # forgotten with the tokenizer
+
+    def memo(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+        """Work something quick out once for this tokenizer."""
+        return cast(Value, self.memos.get_or_compute(name, compute))
+
+    def job(self, name: str, task: Callable[..., Value], *arguments: object) -> Job[Value]:
+        """Likewise for long work: `task(spec, *arguments, progress)` in a worker."""
+        return Job(self.memos, digest(self.key, name), workers.task(task, self.spec, *arguments))
+
+    def on_corpus(self, name: str, corpus: str, work: Callable[[Progress], Value]) -> Job[tuple[Value, int]]:
+        """A result with its weight. Every visitor may bring another corpus, so these have a bound of their own."""
+        weight = sys.getsizeof(corpus) + _RESULT_BYTES_PER_TOKEN * len(self.spec.model.vocab)
+        return Job(results, digest(self.key, name, corpus), lambda progress: (work(progress), weight))
+
+
+def _size(files: Sequence[File]) -> int:
+    return sum(len(file.data) for file in files)
+
+
+def _weight(loaded: Loaded) -> int:
+    model = loaded.spec.model
+    entries = len(model.vocab) + len(model.merges) + len(loaded.spec.added_tokens)
+    text = _size(loaded.files) + 8 * sum(map(len, model.ids))
+    return min(_BYTES_PER_TOKENIZER, 10_000 * entries) + _BYTES_PER_ENTRY * entries + text
+
+
+tokenizers: Cache[Loaded] = Cache(limits.STORE_BYTES.most, _weight)
+texts: Cache[str] = Cache(limits.HELD_TEXT_BYTES.most, sys.getsizeof)  # corpora
+results: Cache[tuple[Any, int]] = Cache(limits.RESULT_BYTES.most, itemgetter(1))
+homework: Cache[list[File]] = Cache(limits.HOMEWORK_BYTES.most, _size)
+
+
+def hold_text(text: str) -> str:
+    texts.put(key := digest(text), text)
+    return key
+
+
+def hold_homework(files: Sequence[File]) -> str:
+    limits.HOMEWORK_BYTES.check(_size(files))
+    homework.put(key := _digest_of(files), list(files))
+    return key
+
+
+def _digest_of(files: Sequence[File], *others: str) -> str:
+    return digest(*others, *(part for file in files for part in (file.name, file.data)))
+
+
+def open_files(
+    files: Sequence[File], name: str = "", overrides: Mapping[str, str] | None = None, progress: Progress = silent
+) -> Loaded:
+    """Raises InputError if the files cannot be read. A tokenizer that reads but cannot run is kept for diagnosis."""
+    overrides = dict(sorted((overrides or {}).items()))
+    ordered = sorted(files, key=lambda file: file.name)
+    key = _digest_of(ordered, name, repr(overrides))
+
+    def read(progress: Progress) -> Loaded:
+        return _loaded(key, workers.run(tasks.read, ordered, name, overrides, progress=progress), ordered, overrides)
+
+    return Job(tokenizers, key, read).wait(progress)
+
+
+def open_spec(key: str, spec: Spec) -> Loaded:
+    return tokenizers.get_or_compute(key, lambda: _loaded(key, spec, [], {}))
+
+
+def _loaded(key: str, spec: Spec, files: Sequence[File], overrides: Mapping[str, str]) -> Loaded:
+    try:
+        loaded = Loaded(key, spec, Tokenizer(spec), "", files, overrides)
+    except InputError as error:
+        loaded = Loaded(key, spec, None, str(error), files, overrides)
+    limits.STORE_BYTES.check(_weight(loaded))
+    return loaded

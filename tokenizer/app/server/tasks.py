@@ -1,0 +1,100 @@
+"""The work that is sent to worker processes. What goes in and comes out is plain data: a Spec, never a Tokenizer."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tokenizer.comparison.changes import Change, file_changes
+from tokenizer.comparison.texts import CorpusComparison, compare_corpus, examples_of
+from tokenizer.corpora.reading import read_corpus
+from tokenizer.diagnostics.diagnosis import diagnose
+from tokenizer.diagnostics.repair import fixed, lost_for_good
+from tokenizer.diagnostics.trial import Trial, try_corpus
+from tokenizer.engine.tokenizer import Tokenizer
+from tokenizer.errors import counted
+from tokenizer.formats import reading
+from tokenizer.formats.sources.files import File
+from tokenizer.formats.writing import inexact, write
+from tokenizer.progress import Progress
+from tokenizer.spec import Spec
+from tokenizer.statistics.usage import Usage, usage
+from tokenizer.teaching.grading import Grade, grade_all
+from tokenizer.teaching.recipes import Recipe
+from tokenizer.teaching.submissions import students_in
+from tokenizer.teaching.words import count_words
+from tokenizer.views import lesson
+from tokenizer.vocabulary.merges import Merge, Merges
+from tokenizer.vocabulary.reach import Reach
+
+
+class Repaired(NamedTuple):
+    files: Sequence[File]
+    fixes: Sequence[str]
+    cautions: Sequence[str]
+    is_final: bool  # part of the original is lost, so that further fixes would do harm
+
+
+class Trained(NamedTuple):
+    spec: Spec
+    lesson: lesson.Lesson
+    text_to_try: str
+
+
+def read(files: Sequence[File], name: str, overrides: Mapping[str, str], progress: Progress) -> Spec:
+    progress(0.3, "Reading the files")
+    return reading.read(files, name, overrides)
+
+
+def repair(spec: Spec, files: Sequence[File], chosen: Sequence[int], progress: Progress) -> Repaired:
+    """`chosen` are positions among the findings. A fix is code, which cannot travel, so they are found again here."""
+    diagnosis = diagnose(spec, files, progress)
+    findings = [diagnosis.findings[number] for number in chosen]
+    return Repaired(
+        [File("tokenizer.json", write(fixed(spec, findings)).data), *reading.config_files(files)],
+        [finding.fix.summary for finding in findings if finding.fix],
+        [*(finding.message for finding in diagnosis.findings if finding.lasting), *inexact(spec)],
+        lost_for_good(diagnosis),
+    )
+
+
+def find_makings(spec: Spec, progress: Progress) -> dict[str, Merge]:
+    return Merges(spec.model).all_makings(progress)
+
+
+def find_unreachable(spec: Spec, can_run: bool, progress: Progress) -> list[str]:
+    return Reach(spec, Merges(spec.model), Tokenizer(spec) if can_run else None).unreachable(progress)
+
+
+def measure_corpus(spec: Spec, corpus: str, progress: Progress) -> Usage:
+    return usage(Tokenizer(spec), corpus, progress, curve=True)
+
+
+def try_lines(spec: Spec, corpus: str, progress: Progress) -> Trial:
+    return try_corpus(Tokenizer(spec), corpus, progress)
+
+
+def compare_files(a: Spec, b: Spec, progress: Progress) -> tuple[list[Change], list[str | None]]:
+    progress(0.3, "Comparing the files")
+    changes = file_changes(a, b)
+    return changes, examples_of(changes, a, b)
+
+
+def compare_lines(a: Spec, b: Spec, corpus: str, progress: Progress) -> CorpusComparison:
+    return compare_corpus(Tokenizer(a), Tokenizer(b), corpus, progress)
+
+
+def train(text: str, read_as: str, recipe: Recipe, merges: int, progress: Progress) -> Trained:
+    progress(0, "Counting the words")
+    corpus = read_corpus(text, read_as)
+    trainer, recorded = lesson.train(count_words(corpus, recipe), recipe, merges, progress)
+    if corpus.from_counts:
+        recorded["remark"] += f" The corpus was read as {counted(len(corpus.texts), 'word count')}."
+    to_try = " ".join(word.strip() for word, _ in corpus.texts[:8]) if corpus.from_counts else text.strip()[:80]
+    return Trained(trainer.spec("Trained here"), recorded, to_try)
+
+
+def grade(
+    text: str, read_as: str, recipe: Recipe, merges: int | None, files: Sequence[File], progress: Progress
+) -> list[Grade]:
+    progress(0, "Counting the words")
+    words = count_words(read_corpus(text, read_as), recipe)
+    return grade_all(words, recipe, students_in(files[0].name, files), merges, progress)

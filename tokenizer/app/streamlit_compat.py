@@ -1,0 +1,45 @@
+"""All that depends on Streamlit's insides, which any release of it may change.
+
+tests/browser/test_streamlit_compat.py tries each of these. Run it before raising the cap in requirements.txt.
+"""
+
+from string import Template
+from typing import cast
+
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from tokenizer.formats.sources.files import File
+
+# Style sheets name these as $main and so on, and the scripts in `browser/` are sent them.
+SELECTORS = {
+    "main": "[data-testid=stMain]",
+    "page": "[data-testid=stMainBlockContainer]",
+    "block": "[data-testid=stVerticalBlock]",
+    "header": "[data-testid=stHeader]",
+    "sidebar": "[data-testid=stSidebar]",
+    "sidebar_header": "[data-testid=stSidebarHeader]",
+    "sidebar_buttons": "[data-testid=stSidebar] :is(.stButtonGroup, .stButton) button",
+    "sidebar_opener": "[data-testid=stExpandSidebarButton]",
+    "sidebar_closer": "[data-testid=stSidebarCollapseButton] button",
+    "popover": "[data-testid=stPopoverBody]",
+    "dialog": "[data-testid=stDialog]",
+    "toolbar": "[data-testid=stElementToolbar]",
+    "toolbar_csv": "[aria-label^='Download as CSV']",
+    "pagination_buttons": "[data-testid=stPagination] button",
+}
+
+
+def style(sheet: str) -> str:
+    """A <style> element, with Streamlit's selectors filled in."""
+    return f"<style>{Template(sheet).substitute(SELECTORS)}</style>"
+
+
+def taken_out(uploaded: object) -> list[File]:
+    """An uploader's files. Streamlit would keep them until the visitor leaves, beyond our bounds on memory."""
+    uploads = [u for u in (uploaded if isinstance(uploaded, list) else [uploaded]) if isinstance(u, UploadedFile)]
+    if context := get_script_run_ctx():
+        for upload in uploads:
+            cast(MemoryUploadedFileManager, context.uploaded_file_mgr).remove_file(context.session_id, upload.file_id)
+    return [File(upload.name, upload.getvalue()) for upload in uploads]

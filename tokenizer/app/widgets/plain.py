@@ -1,0 +1,58 @@
+"""Show text that came from a user or a file. Streamlit's own messages read Markdown, so these use escaped HTML."""
+
+import html
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+import streamlit as st
+
+from tokenizer.errors import InputError
+from tokenizer.showing import printable
+
+Tone = Literal["error", "warning", "note", "good"]
+
+STYLES = """
+.te-notice { padding: .5rem .75rem; border-left: 4px solid; border-radius: .4rem; overflow-wrap: anywhere; }
+.te-error { border-color: #e5484d; background: rgb(255 70 60 / 12%); }
+.te-warning { border-color: #d99000; background: rgb(255 170 0 / 14%); }
+.te-note { border-color: #4a86e8; background: rgb(66 140 255 / 11%); }
+.te-good { border-color: #22a06b; background: rgb(30 190 130 / 13%); }
+.te-text { margin: 0; overflow-wrap: anywhere; }
+.te-notice, .te-text { white-space: pre-wrap; }
+.te-small { font-size: .875rem; }
+.te-facts { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1rem; margin: 0; padding: 0 !important; }
+.te-facts dt { opacity: .8; font-weight: normal; }
+.te-facts dd { margin: 0; overflow-wrap: anywhere; }
+"""
+
+
+def escaped(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _lead(lead: str) -> str:
+    return f"<strong>{escaped(lead)}</strong> " if lead else ""
+
+
+def notice(tone: Tone, message: str, lead: str = "") -> None:
+    role = "alert" if tone == "error" else "status"
+    st.html(f'<div class="te-notice te-{tone}" role="{role}">{_lead(lead)}{escaped(message)}</div>')
+
+
+def text(message: str, lead: str = "", small: bool = False) -> None:
+    classes = "te-text te-small" if small else "te-text"
+    st.html(f'<p class="{classes}">{_lead(lead)}{escaped(message)}</p>')
+
+
+def facts(rows: Sequence[tuple[str, str]]) -> None:
+    st.html(f'<dl class="te-facts">{"".join(f"<dt>{escaped(a)}</dt><dd>{escaped(b)}</dd>" for a, b in rows)}</dl>')
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Bad input ends the block with its message, and the rest of the page goes on."""
+    try:
+        yield
+    except InputError as error:
+        notice("error", str(error))

@@ -1,0 +1,90 @@
+"""The sidebar: choose a tokenizer, see what it is and what was assumed about it, and download it."""
+
+import streamlit as st
+
+from tokenizer.app.server import store
+from tokenizer.app.server.links import link_of
+from tokenizer.app.server.store import Loaded
+from tokenizer.app.state import session
+from tokenizer.app.widgets import health, picker, plain, waiting
+from tokenizer.errors import counted
+from tokenizer.formats.assumptions import OPTIONS
+from tokenizer.formats.writing import inexact, write
+from tokenizer.spec import Spec
+from tokenizer.vocabulary.merges import Merges
+from tokenizer.vocabulary.summary import kind_of
+
+_TERMS = {
+    "byte-level": "Byte-level: it starts from the bytes of the text, not its characters.",
+    "byte fallback": "Byte fallback: a character with no token becomes its bytes.",
+}
+
+
+def draw(loaded: Loaded) -> None:
+    if link := picker.pick("main", "Tokenizer", session.link()):
+        session.use(link)
+        st.rerun()
+    spec = loaded.spec
+    kind, merges = loaded.memo("summary", lambda: (kind_of(spec), len(Merges(spec.model))))
+    with st.container(border=True, gap="xsmall", key="summary"):
+        plain.text("", spec.name)
+        plain.text(f"{kind} · {spec.format}", small=True)
+        plain.text(
+            counted(len(spec.tokens_by_id), "token")
+            + (f" · {counted(merges, 'merge')}" if spec.model.kind == "BPE" else "")
+        )
+        for term in (text for word, text in _TERMS.items() if word in kind):
+            st.caption(term)
+        health.badge(loaded)
+    _notes(loaded)
+    download(spec, "Download tokenizer.json", "convert")
+
+
+def _notes(loaded: Loaded) -> None:
+    notes = sorted(loaded.spec.notes, key=lambda note: note.kind == "assumed")
+    with st.container(gap="xsmall"):
+        for note in notes:
+            lead = "" if note.kind in note.message.lower() else f"{note.kind.capitalize()}:"
+            if note.kind in ("missing", "uncertain"):
+                plain.notice("warning", note.message, lead)
+            else:
+                plain.text(note.message, lead, small=True)
+    if guesses := {note.option: note.value for note in notes if note.option}:
+        with st.expander("Change the assumptions"):
+            _assumptions(loaded, guesses)
+
+
+def _assumptions(loaded: Loaded, guesses: dict[str, str]) -> None:
+    chosen = {}
+    with st.form(f"assumptions_{loaded.key}", border=False):
+        for name, value in guesses.items():
+            option = OPTIONS[name]
+            chosen[name] = st.selectbox(
+                option.title,
+                list(dict.fromkeys([value, *option.choices])),
+                format_func=lambda choice: choice[:80],
+                help=option.help.replace("<", r"\<"),
+                accept_new_options=option.open_ended,
+            )
+        applied = st.form_submit_button("Apply")
+        reset = bool(loaded.overrides) and st.form_submit_button("Back to the guesses")
+    if applied or reset:
+        changed = {name: str(value) for name, value in chosen.items() if value != guesses[name]}
+        with plain.errors_shown(), waiting.progress_bar("assumptions") as progress:
+            overrides = {} if reset else {**loaded.overrides, **changed}
+            session.use(link_of(store.open_files(loaded.files, loaded.spec.name, overrides, progress)))
+            st.rerun()
+
+
+def download(spec: Spec, label: str, key: str, name: str = "tokenizer.json") -> None:
+    st.download_button(
+        label,
+        lambda: write(spec).data,
+        name,
+        "application/json",
+        key=key,
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    for warning in inexact(spec):
+        plain.text(warning, "In the download:", small=True)

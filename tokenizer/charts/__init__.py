@@ -1,1 +1,0 @@
-"""Tables of measures as Altair charts."""

@@ -1,0 +1,1 @@
+"""How two tokenizers differ, in their files and on a text."""

@@ -1,0 +1,212 @@
+"""Two tokenizers on the same text: where their tokens part, and why."""
+
+from collections.abc import Callable, Iterator, Sequence
+from heapq import nsmallest
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tokenizer.comparison.changes import Change
+from tokenizer.engine.steps import starting_symbols, word_steps
+from tokenizer.engine.text.spans import Piece, Span
+from tokenizer.engine.tokenizer import Tokenizer
+from tokenizer.engine.trace import Found, Item, Token, Trace
+from tokenizer.errors import InputError, LoadError, counted
+from tokenizer.progress import Progress
+from tokenizer.showing import label, visible
+from tokenizer.spec import Spec
+
+_PROBES = [
+    "The teacher reads carefully.",
+    "Hello  World 12345!\n\tcafé 你好 🙂",
+    "A longer sentence about the international weather, with enough words in it to be cut short. " * 2,
+    "word " * 600,
+]
+_EXAMPLES = 5
+
+
+class Side(NamedTuple):
+    tokenizer: Tokenizer
+    trace: Trace
+
+
+class Column(NamedTuple):
+    """Tokens of both sides between two boundaries that they share."""
+
+    a: Sequence[Token]
+    b: Sequence[Token]
+    span: Span | None  # None for inserted tokens
+
+
+class CorpusComparison(NamedTuple):
+    lines: int
+    tokens: tuple[int, int]
+    other_ids: int  # lines
+    other_cuts: int
+    shortest: list[str]
+
+
+def examples_of(changes: Sequence[Change], a: Spec, b: Spec) -> list[str | None]:
+    """For each change, a text on which the ids or the decoded text were seen to differ, if one was found."""
+    try:
+        first, second = Tokenizer(a), Tokenizer(b)
+    except LoadError:
+        return [None] * len(changes)
+
+    def outcome(tokenizer: Tokenizer, text: str) -> object:
+        try:
+            ids = tokenizer.encode(text)
+            return ids, tokenizer.decode(ids)
+        except InputError:
+            return None
+
+    def differs(text: str) -> bool:
+        return bool(text) and outcome(first, text) != outcome(second, text)
+
+    return [next(filter(differs, change.suspects or _PROBES), None) for change in changes]
+
+
+def verdict(changes: Sequence[Change]) -> str:
+    if not changes:
+        return "The same: settings, tokens, ids and merges all match."
+    nouns = {"setting": "setting", "added": "added token", "tokens": "token", "merges": "merge"}
+    totals = {noun: sum(c.count for c in changes if c.kind.split("-")[0] == kind) for kind, noun in nouns.items()}
+    if all(change.kind == "tokens-renumbered" for change in changes):
+        return f"The same tokens and merges, but {counted(totals['token'], 'token')} with another id."
+    places = ", ".join(f"{total:,} in {noun}s" for noun, total in totals.items() if total)
+    return f"Different, with {counted(sum(totals.values()), 'change')}: {places}."
+
+
+def columns(a: Trace, b: Trace) -> list[Column]:
+    (a_before, a_own, a_after), (b_before, b_own, b_after) = _around_text(a), _around_text(b)
+    # A token that covers nothing, such as a prepended ▁, goes with the one after it.
+    spanned = sorted((span, side, at) for side, own in enumerate((a_own, b_own)) for at, (span, _) in enumerate(own))
+    groups: list[tuple[int, int, list[list[int]]]] = []
+    for (start, end), side, at in spanned:
+        if not groups or start >= max(groups[-1][1], groups[-1][0] + 1):
+            groups.append((start, end, [[], []]))
+        groups[-1] = groups[-1][0], max(end, groups[-1][1]), groups[-1][2]
+        groups[-1][2][side].append(at)
+    middle = [
+        Column([a_own[at][1] for at in sorted(first)], [b_own[at][1] for at in sorted(second)], (start, end))
+        for start, end, (first, second) in groups
+    ]
+    edged = [Column(a_before, b_before, None), *middle, Column(a_after, b_after, None)]
+    return [column for column in edged if column.a or column.b]
+
+
+def _around_text(trace: Trace) -> tuple[list[Token], list[tuple[Span, Token]], list[Token]]:
+    first = next((at for at, token in enumerate(trace.tokens) if token.span), len(trace.tokens))
+    own = [(token.span, token) for token in trace.tokens if token.span]
+    return list(trace.tokens[:first]), own, [token for token in trace.tokens[first:] if not token.span]
+
+
+def is_cut_alike(column: Column, a: Side, b: Side) -> bool:
+    def cuts(tokens: Sequence[Token], side: Side) -> list[object]:
+        return [(side.tokenizer.conventions.bytes_of(token.text).strip(), token.kind == "unknown") for token in tokens]
+
+    return cuts(column.a, a) == cuts(column.b, b)
+
+
+def why_different(column: Column, a: Side, b: Side) -> str:
+    """The first stage, or merge step, at which the two part."""
+    if (span := column.span) is None:
+        return "Post-processor: they put different tokens around the text."
+    subject = visible(a.trace.text[slice(*span)])
+    for name, side in (("A", a), ("B", b)):
+        if any(token.span and _overlap(token.span, span) for token in side.trace.truncated):
+            return f"Truncation: {name} cuts the text off before the end of {subject}."
+    stages: list[tuple[str, str, Callable[[Side, Span], Sequence[str]]]] = [
+        ("Added tokens", "finds", _added_tokens),
+        ("Normalizer", "makes it", _normalized),
+        ("Pre-tokenizer", "gives the model", _words),
+        ("Alphabet", "starts from", _symbols),
+    ]
+    for stage, verb, view in stages:
+        if (first := view(a, span)) != (second := view(b, span)):
+            in_a, in_b = (" | ".join(parts) or "nothing" for parts in (first, second))
+            return f"{stage}, at {subject}: A {verb} {in_a}; B {verb} {in_b}."
+    for number, steps in enumerate(zip_longest(_steps(a, span), _steps(b, span), fillvalue=("stops", "")), 1):
+        if steps[0][0] != steps[1][0]:
+            return f"At {subject}, they part at step {number}: A {''.join(steps[0])}; B {''.join(steps[1])}."
+    return f"At {subject} the steps are the same, but the ids differ."
+
+
+def _overlap(first: Span, second: Span) -> bool:
+    return first[0] < second[1] and second[0] < first[1]
+
+
+def _touching(items: Sequence[Item], span: Span) -> list[tuple[int, Item]]:
+    return [(at, item) for at, item in enumerate(items) if _overlap(item.span, span)]
+
+
+def _added_tokens(side: Side, span: Span) -> list[str]:
+    found = (item for _, item in _touching(side.trace.words, span) if isinstance(item, Found))
+    return [visible(side.trace.text[slice(*item.span)]) for item in found]
+
+
+def _normalized(side: Side, span: Span) -> list[str]:
+    items = [snapshot.items for snapshot in side.trace.snapshots if snapshot.section != "pre-tokenizer"][-1]
+    pieces = (item for _, item in _touching(items, span) if isinstance(item, Piece))
+    text = "".join(c for piece in pieces for c, start, end in piece.characters() if span[0] <= start < end <= span[1])
+    return [visible(text.replace(side.tokenizer.conventions.space, " "))]
+
+
+def _pieces(side: Side, span: Span) -> list[tuple[int, Piece]]:
+    return [(at, item) for at, item in _touching(side.trace.words, span) if isinstance(item, Piece)]
+
+
+def _words(side: Side, span: Span) -> list[str]:
+    return [label(piece.text, side.tokenizer.conventions) for _, piece in _pieces(side, span)]
+
+
+def _symbols(side: Side, span: Span) -> list[str]:
+    symbols = (
+        node for _, p in _pieces(side, span) for node in starting_symbols(p.text, side.trace.segmentations[p.text])
+    )
+    return [label(node.token, side.tokenizer.conventions) for node in symbols]
+
+
+def _steps(side: Side, span: Span) -> Iterator[tuple[str, str]]:
+    """What each step does, and its rank."""
+    for index, _ in _pieces(side, span):
+        for step in word_steps(side.tokenizer, side.trace, index):
+            names = [label(node.token, side.tokenizer.conventions) for node in step.parts or step.made]
+            yield (
+                (f"merges {' + '.join(names)}", f" (rank {step.rank:,})")
+                if step.parts
+                else (f"takes {' '.join(names)}", "")
+            )
+
+
+def compare_corpus(a: Tokenizer, b: Tokenizer, text: str, progress: Progress) -> CorpusComparison:
+    lines = [line for line in text.split("\n") if line.strip()]
+    totals, other_ids, other_cuts = [0, 0], [], []
+    meanings: list[dict[int, bytes]] = [{}, {}]
+
+    def cuts(side: int, tokenizer: Tokenizer, line: str) -> list[bytes]:
+        ids = tokenizer.encode(line, add_special_tokens=False)
+        for id_ in set(ids) - meanings[side].keys():
+            meanings[side][id_] = tokenizer.conventions.bytes_of(tokenizer.spec.tokens_by_id.get(id_, "")).strip(b" ")
+        return [meanings[side][id_] for id_ in ids]
+
+    for done, line in enumerate(lines):
+        first, second = a.encode(line), b.encode(line)
+        totals = [totals[0] + len(first), totals[1] + len(second)]
+        if first != second:
+            other_ids.append(line)
+        if cuts(0, a, line) != cuts(1, b, line):
+            other_cuts.append(line)
+        progress(done / len(lines), "Encoding the corpus with both")
+    shortest = nsmallest(_EXAMPLES, dict.fromkeys(other_cuts or other_ids), key=len)
+    return CorpusComparison(len(lines), (totals[0], totals[1]), len(other_ids), len(other_cuts), shortest)
+
+
+def describe_corpus(result: CorpusComparison) -> str:
+    def share(lines: int) -> str:
+        return f"{lines:,} ({lines / max(result.lines, 1):.1%})"
+
+    return (
+        "Each line is encoded by itself, without its line break and with any inserted tokens. "
+        f"A makes {counted(result.tokens[0], 'token')} and B {result.tokens[1]:,}. Of {counted(result.lines, 'line')}, "
+        f"{share(result.other_cuts)} are cut differently and {share(result.other_ids)} get other ids."
+    )

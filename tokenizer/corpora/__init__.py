@@ -1,0 +1,1 @@
+"""Read a corpus, as running text or as word counts."""

@@ -1,0 +1,1 @@
+"""Turn one word into tokens: BPE, WordPiece, Unigram or WordLevel. Start reading at `merging.py`."""

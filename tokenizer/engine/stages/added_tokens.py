@@ -1,0 +1,62 @@
+"""Added tokens are found in the text whole, before the model sees it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import regex
+
+from tokenizer import limits
+from tokenizer.engine.text.patterns import WHITESPACE
+from tokenizer.spec import AddedToken
+
+_WORD_CHARACTER = regex.compile(r"\w")
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    token: AddedToken | None  # None for the text between added tokens
+
+
+class Matcher:
+    """Finds the leftmost added token, and of those the longest. `tokens` is keyed by the text to look for."""
+
+    def __init__(self, tokens: Mapping[str, AddedToken]) -> None:
+        self._tokens = tokens
+        lengths: dict[str, set[int]] = {}
+        for text in tokens:
+            lengths.setdefault(text[0], set()).add(len(text))
+        self._lengths = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
+        limits.SEARCHED_LENGTHS.check(max(map(sum, lengths.values()), default=0))
+        self._first_character = re.compile(f"[{re.escape(''.join(lengths))}]" if tokens else r"\A(?!)")
+
+    def __bool__(self) -> bool:
+        return bool(self._tokens)
+
+    def split(self, text: str) -> Iterator[Match]:
+        done = 0
+        for start, end, token in self._occurrences(text):
+            if token.single_word and _WORD_CHARACTER.search(text[max(start - 1, 0) : start] + text[end : end + 1]):
+                continue
+            if token.lstrip:
+                start = done + len(text[done:start].rstrip(WHITESPACE))
+            while token.rstrip and end < len(text) and text[end] in WHITESPACE:
+                end += 1
+            if done < start:
+                yield Match(done, start, None)
+            if start < end:
+                yield Match(start, end, token)
+            done = end
+        if done < len(text):
+            yield Match(done, len(text), None)
+
+    def _occurrences(self, text: str) -> Iterator[tuple[int, int, AddedToken]]:
+        end = 0
+        for candidate in self._first_character.finditer(text) if self else ():
+            start = candidate.start()
+            for length in self._lengths[candidate[0]] if start >= end else ():
+                if start + length <= len(text) and (token := self._tokens.get(text[start : start + length])):
+                    end = start + length
+                    yield start, end, token
+                    break

@@ -1,0 +1,134 @@
+"""Run a tokenizer's regular expressions as Oniguruma would, within a time limit."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+
+import regex
+
+from tokenizer import limits
+from tokenizer.engine.text.dialects import to_python
+from tokenizer.engine.text.repertoires import UNICODE_16, Repertoire
+from tokenizer.engine.text.spans import Span
+from tokenizer.errors import InputError, brief
+
+_CONTRACTIONS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
+
+KNOWN_PATTERNS = {
+    "gpt-2": r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+",
+    "qwen2": rf"{_CONTRACTIONS}|{_LEAD}\p{{L}}+|\p{{N}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n]*|{_SPACES}",
+    "llama-3": rf"{_CONTRACTIONS}|{_LEAD}\p{{L}}+|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n]*|{_SPACES}",
+    "cl100k": rf"{_CONTRACTIONS}|{_LEAD}\p{{L}}+|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n]*|\s++\z|{_SPACES}",
+    "tekken": rf"{_LEAD}{_UPPER}*{_LOWER}+|{_LEAD}{_UPPER}+{_LOWER}*|\p{{N}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n/]*|{_SPACES}",
+    "o200k": (
+        rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTIONS}?|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTIONS}?"
+        rf"|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n/]*|{_SPACES}"
+    ),
+    "clip": r"'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+",
+    "leading-space": r" ?\S+|\s+(?!\S)|\s+",
+}
+
+_USES_PROPERTIES = re.compile(r"\\[pPwWdDbB]|\[:")
+
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+@contextmanager
+def time_limit(characters: int) -> Iterator[None]:
+    """One allowance for all the patterns run inside, so that many short searches cannot add up to a long one."""
+    allowed = limits.PATTERN_SECONDS.most * max(1.0, characters / 100_000)
+    previous = _deadline.set(time.thread_time() + allowed)
+    try:
+        yield
+    finally:
+        _deadline.reset(previous)
+
+
+def _seconds_left() -> float:
+    deadline = _deadline.get()
+    return limits.PATTERN_SECONDS.most if deadline is None else max(0.0, deadline - time.thread_time())
+
+
+class Pattern:
+    """An Oniguruma pattern. Raises ValueError if it is not one."""
+
+    def __init__(self, source: str, trusted: bool = False, repertoire: Repertoire = UNICODE_16) -> None:
+        self.source = source
+        self._trusted = trusted or source in KNOWN_PATTERNS.values()
+        self._masked = repertoire.masked if _USES_PROPERTIES.search(source) else str
+        try:
+            self._compiled = regex.compile(to_python(source), regex.V1)
+        except InputError:
+            raise
+        except (regex.error, ValueError, OverflowError, RecursionError) as error:
+            raise ValueError(
+                f"the pattern {brief(self.source)} is not valid ({getattr(error, 'msg', error)})"
+            ) from error
+
+    def _care(self) -> dict[str, Any]:
+        """A stranger's pattern may be slow, so it gets a time limit and lets other threads run meanwhile."""
+        return {"concurrent": False} if self._trusted else {"concurrent": True, "timeout": _seconds_left()}
+
+    def spans(self, text: str) -> list[Span]:
+        text = self._masked(text)
+        spans: list[Span] = []
+        try:
+            for match in self._compiled.finditer(text, **self._care()):
+                start, end = match.span()
+                if start == end:
+                    return self._spans_with_empty_matches(text)
+                spans.append((start, end))
+        except (TimeoutError, MemoryError):
+            raise limits.PATTERN_SECONDS.refusal() from None
+        return spans
+
+    def _spans_with_empty_matches(self, text: str) -> list[Span]:
+        """Unlike Python, Oniguruma steps over an empty match, and ignores one that touches the match before."""
+        spans: list[Span] = []
+        at = 0
+        while at <= len(text) and (match := self._compiled.search(text, at, **self._care())):
+            start, end = match.span()
+            if start < end or not spans or spans[-1][1] != end:
+                spans.append((start, end))
+            at = end + (start == end)
+        return spans
+
+    def covering_matches(self, text: str) -> list[str] | None:
+        """The matches, if they are all of the text. This is the usual case, and much quicker than spans."""
+        if self._compiled.groups or self._masked(text) != text:
+            return None
+        try:
+            matches = self._compiled.findall(text, **self._care())
+        except (TimeoutError, MemoryError):
+            raise limits.PATTERN_SECONDS.refusal() from None
+        return matches if sum(map(len, matches)) == len(text) and all(matches) else None
+
+
+@lru_cache(maxsize=256)
+def builtin(source: str, repertoire: Repertoire = UNICODE_16) -> Pattern:
+    return Pattern(source, trusted=True, repertoire=repertoire)
+
+
+def literal(text: str) -> Pattern:
+    return Pattern("".join(rf"\x{{{ord(character):X}}}" for character in text), trusted=True)
+
+
+def from_field(field: Mapping[str, Any]) -> Pattern:
+    """Read tokenizer.json's {"String": ...} or {"Regex": ...}."""
+    if isinstance(field.get("String"), str):
+        return literal(field["String"])
+    if isinstance(field.get("Regex"), str):
+        return Pattern(field["Regex"])
+    raise ValueError('its pattern must be {"String": "..."} or {"Regex": "..."}')
+
+
+# Unicode's White_Space, which is what the libraries strip. Python's own idea adds U+001C to U+001F.
+WHITESPACE = "".join(re.findall(r"[^\S\x1c-\x1f]", "".join(map(chr, range(0x3001)))))

@@ -1,0 +1,173 @@
+"""The stages that must be assumed for a bare vocabulary and merge list: special tokens, splitting and decoding."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any, NamedTuple
+
+from tokenizer.engine.text.alphabet import fallback_byte, to_alphabet, to_bytes, to_text
+from tokenizer.engine.text.conventions import LOOKS_SPECIAL, Conventions
+from tokenizer.formats import building
+from tokenizer.formats.assumptions import Assumptions
+from tokenizer.formats.split_inference import gpt_2_or_digits_apart, settle_pattern, settle_word_split
+from tokenizer.spec import AddedToken, Model, Spec, Stage, sequence
+
+_SPACE_MARKERS = "▁Ġ"
+
+
+@dataclass
+class Declarations:
+    """What the files do state about these stages."""
+
+    pattern: str | None = None
+    specials: dict[str, int | None] = field(default_factory=dict)
+    lowercase: bool | None = None
+    read_token: Callable[[str], str | None] = str  # from the file's own spelling, such as hex
+
+
+class _Class(NamedTuple):
+    """What a tokenizer_class in tokenizer_config.json implies."""
+
+    pattern: str = ""
+    first: str = ""
+    last: str = ""
+    nfc: bool = False
+
+
+_CLASSES = {
+    "GPT2": _Class("gpt-2"),
+    "Whisper": _Class("gpt-2"),
+    "Qwen2": _Class("qwen2", nfc=True),
+    "Roberta": _Class("gpt-2", "<s>", "</s>"),
+    "Bart": _Class("gpt-2", "<s>", "</s>"),
+    "CLIP": _Class("clip", "<|startoftext|>", "<|endoftext|>", nfc=True),
+}
+
+
+def with_pipeline(
+    spec: Spec, on_bytes: bool, declared: Declarations, config: Mapping[str, Any], assumptions: Assumptions
+) -> Spec:
+    model = spec.model
+    conventions = _conventions(model, on_bytes)
+    class_name = str(config.get("tokenizer_class")).removesuffix("Fast").removesuffix("Tokenizer")
+    implied = _CLASSES.get(class_name, _Class())
+    if declared.pattern and not assumptions.chosen("pattern"):
+        pattern = declared.pattern
+    elif implied.pattern:
+        guess, evidence = implied.pattern, f"The config names the {class_name} tokenizer."
+        if guess == "gpt-2":  # models that split off digits name this class too
+            guess, evidence = gpt_2_or_digits_apart(_merged(model, conventions), evidence)
+        pattern = assumptions.settle("pattern", guess, evidence)
+    else:
+        pattern = _inferred_pattern(model, conventions, assumptions)
+    prefix_space = _prefix_space(conventions, config, assumptions)
+    lowercase = _lowercase(spec, conventions, pattern, declared, assumptions)
+    added = _special_tokens(model, on_bytes, declared, assumptions)
+    ids = {token.content: token.id for token in added}
+    before, after = ([(token, ids[token])] if token in ids else [] for token in (implied.first, implied.last))
+    normalizers = [{"type": name} for name, wanted in (("NFC", implied.nfc), ("Lowercase", lowercase)) if wanted]
+    spec = replace(
+        spec,
+        added_tokens=added,
+        normalizer=sequence("normalizer", normalizers),
+        pre_tokenizer=building.pre_tokenizer(pattern, conventions.byte_level, prefix_space),
+        post_processor=building.template(before, after),
+        decoder=building.decoder(conventions.byte_level, conventions.end_marker, model.prefix),
+    )
+    return spec if conventions.space == " " else _marking_spaces(spec, conventions.space, prefix_space)
+
+
+def _conventions(model: Model, on_bytes: bool) -> Conventions:
+    marker = model.suffix or model.end_symbol
+    plain = on_bytes or marker
+    common = (space for space in _SPACE_MARKERS if sum(space in token for token in model.ids) > len(model.ids) / 20)
+    return Conventions(on_bytes, space=" " if plain else next(common, " "), prefix=model.prefix, end_marker=marker)
+
+
+def _marking_spaces(spec: Spec, space: str, prefix_space: bool) -> Spec:
+    marking: Stage = {"type": "Metaspace", "replacement": space, "prepend_scheme": "never", "split": False}
+    stages = [*(stage for _, stage in spec.stages("pre_tokenizer")), marking]
+    # A marker typed in the text counts as a space, also for the split pattern.
+    normalizers = [*(stage for _, stage in spec.stages("normalizer")), building.replace(space, " ")]
+    return replace(
+        spec,
+        normalizer=sequence("normalizer", normalizers),
+        pre_tokenizer=sequence("pre_tokenizer", stages),
+        decoder=building.space_marker_decoder(space, prefix_space),
+    )
+
+
+def _merged(model: Model, conventions: Conventions) -> Iterable[bytes]:
+    if model.merges:
+        return (conventions.bytes_of(model.join(*pair)) for pair in model.merges)
+    return (conventions.bytes_of(token) for token in model.ids if not LOOKS_SPECIAL.fullmatch(token))
+
+
+def _inferred_pattern(model: Model, conventions: Conventions, assumptions: Assumptions) -> str:
+    has_space = conventions.byte_level or conventions.stored(" ") in model.ids
+    if model.prefix and not has_space:
+        continuing = [
+            conventions.bare(token) for token in model.ids if token.startswith(model.prefix) and token != model.prefix
+        ]
+        return settle_word_split(list(map(to_text, _merged(model, conventions))), continuing, assumptions)
+    spaceless = bool(conventions.end_marker) or not has_space
+    like_clip = conventions.byte_level and bool(model.suffix)
+    return settle_pattern(_merged(model, conventions), assumptions, spaceless, like_clip)
+
+
+def _prefix_space(conventions: Conventions, config: Mapping[str, Any], assumptions: Assumptions) -> bool:
+    if conventions.space == " " and not assumptions.chosen("prefix_space"):
+        return config.get("add_prefix_space") is True
+    guess = "yes" if conventions.space == "▁" else "no"
+    return assumptions.settle("prefix_space", guess, f"That is usual where {conventions.space} is the space.") == "yes"
+
+
+def _lowercase(
+    spec: Spec, conventions: Conventions, pattern: str, declared: Declarations, assumptions: Assumptions
+) -> bool:
+    if declared.lowercase is not None and not assumptions.chosen("lowercase"):
+        return declared.lowercase
+    alphabet = [token for token in spec.model.ids if len(token) == 1 and token != conventions.space]
+    if pattern == "clip" or assumptions.chosen("lowercase"):
+        guess = "no" if any(data != data.lower() for data in _merged(spec.model, conventions)) else "yes"
+        return assumptions.settle("lowercase", guess, "Judged by the capitals in the merged tokens.") == "yes"
+    if sum(map(str.islower, alphabet)) >= 20 and not any(map(str.isupper, alphabet)):
+        assumptions.settle("lowercase", "no", "The file does not say, but its alphabet has no capital letter.")
+    return False
+
+
+def _special_tokens(model: Model, on_bytes: bool, declared: Declarations, assumptions: Assumptions) -> list[AddedToken]:
+    specials = declared.specials
+    if not specials or assumptions.chosen("special_tokens"):
+        guessed = _marker_like(model)
+        evidence = "No merge builds them and they look like markers." if guessed else "The file names none."
+        chosen = assumptions.settle("special_tokens", " ".join(guessed) or "none", evidence)
+        specials = {token: specials.get(token) for token in chosen.split() if token != "none"}
+    taken = {*model.ids.values(), *specials.values()}
+    free = (id_ for id_ in count() if id_ not in taken)
+    markers = {id_: token for token, id_ in model.vocab if LOOKS_SPECIAL.fullmatch(token)} if declared.specials else {}
+    added = []
+    for name, id_ in specials.items():
+        if id_ is not None and id_ in markers:  # the name may be only its role: {"pad": 0}
+            name = markers[id_]
+        content, id_ = _in_vocabulary(name, model, on_bytes, declared) or (name, id_)
+        added.append(AddedToken(content, next(free) if id_ is None else id_))
+    return added
+
+
+def _marker_like(model: Model) -> list[str]:
+    if model.unknowns_stay:
+        return []  # a codes file has only the <unk> that we gave it
+    found = [token for token in filter(LOOKS_SPECIAL.fullmatch, model.ids) if fallback_byte(token) is None]
+    built = {model.join(*pair) for pair in model.merges} | {model.end_symbol, model.suffix}
+    return [token for token in found if token not in built and not (model.suffix and token.endswith(model.suffix))]
+
+
+def _in_vocabulary(name: str, model: Model, on_bytes: bool, declared: Declarations) -> tuple[str, int] | None:
+    """A declared special token may be written as it reads, or spelt like the other tokens."""
+    for token in (name, to_alphabet(to_bytes(name)) if on_bytes else name):
+        if token in model.ids:
+            return name, model.ids[token]
+    if (spelt := declared.read_token(name)) is not None and spelt in model.ids:
+        return to_text(Conventions(on_bytes).bytes_of(spelt)), model.ids[spelt]
+    return None

@@ -1,0 +1,89 @@
+"""Restate the stages of format "2.0", which tokenizers 1.0 writes, as those of format "1.0"."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tokenizer.engine.text.dialects import to_oniguruma
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS
+from tokenizer.errors import InputError, LoadError
+from tokenizer.formats.building import byte_level
+from tokenizer.spec import Stage, sequence
+
+
+def as_version_1(document: Mapping[str, Any]) -> dict[str, Any]:
+    stages = {key: _restated(value) for key, value in document.items()}
+    pre_tokenizers = _piece_normalizer(stages.get("piece_normalizer"))
+    match stages.get("pre_tokenizer"):
+        case {"type": "Sequence", "pretokenizers": list(inner)}:
+            pre_tokenizers += inner
+        case stage if stage is not None:
+            pre_tokenizers.append(stage)
+    if document["model"].get("byte_level"):
+        # Only where "1.0" has the same stage in one: it then reads, and compares, like the file it came from.
+        split = _split({"Regex": KNOWN_PATTERNS["gpt-2"]})
+        use_regex = pre_tokenizers[-1:] == [split]
+        if use_regex:
+            pre_tokenizers.pop()
+        prefix_space = pre_tokenizers == [_PREFIX_SPACE]
+        pre_tokenizers = [*([] if prefix_space else pre_tokenizers), byte_level(use_regex, prefix_space)]
+    return {**stages, "pre_tokenizer": sequence("pre_tokenizer", pre_tokenizers)}
+
+
+_PREFIX_SPACE = {"type": "Metaspace", "replacement": " ", "prepend_scheme": "always", "split": False}
+
+
+def _split(pattern: Stage) -> Stage:
+    return {"type": "Split", "pattern": pattern, "behavior": "Isolated", "invert": False}
+
+
+def _piece_normalizer(stage: Any) -> list[Any]:
+    match stage:
+        case None:
+            return []
+        case {"type": "PrefixSpace"}:
+            return [_PREFIX_SPACE]
+        case {"type": "Metaspace", "replacement": replacement}:
+            metaspace = {**_PREFIX_SPACE, "replacement": replacement, "prepend_scheme": stage.get("prepend", "always")}
+            splits_first = stage.get("whitespace_match") == "any_unicode"
+            return [{"type": "WhitespaceSplit"}, metaspace] if splits_first else [metaspace]
+    return [{"type": f"piece_normalizer {stage.get('type') if isinstance(stage, dict) else stage}"}]
+
+
+def _restated(value: Any) -> Any:
+    match value:
+        case {"Regex": {"pattern": str(pattern)} as regex}:
+            try:
+                return {
+                    "Regex": pattern if regex.get("syntax") == "oniguruma" else to_oniguruma(pattern, "fancy_regex")
+                }
+            except InputError:
+                raise
+            except ValueError as error:
+                raise LoadError(f"A pattern in the file is not valid: {error}. Correct it in the file.") from error
+        case {"type": "Split"}:
+            return {**_split({}), **{key: _restated(inner) for key, inner in value.items()}}
+        case {"type": "TemplateProcessing", "single": list(single)} if "special_tokens" not in value:
+            return _template(single, value["pair"] if isinstance(value.get("pair"), list) else [])
+        case dict():
+            return {key: _restated(inner) for key, inner in value.items()}
+        case list():
+            return [_restated(inner) for inner in value]
+    return value
+
+
+def _template(single: list[Any], pair: list[Any]) -> Stage:
+    """ "2.0" inserts bare ids, so each run of them is named after its ids."""
+    table = {}
+
+    def restated(item: Any) -> Any:
+        match item:
+            case {"seq": name}:
+                return {"Sequence": {"id": name, "type_id": item.get("type_id", 0)}}
+            case {"ids": list(ids)}:
+                name = " ".join(map(str, ids))
+                table[name] = {"id": name, "ids": ids, "tokens": [""] * len(ids)}
+                return {"SpecialToken": {"id": name, "type_id": item.get("type_id", 0)}}
+        return item
+
+    templates = {"single": list(map(restated, single)), "pair": list(map(restated, pair))}
+    return {"type": "TemplateProcessing", **templates, "special_tokens": table}

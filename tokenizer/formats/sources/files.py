@@ -1,0 +1,43 @@
+"""A file to be read, with the views of its content that readers ask for."""
+
+import codecs
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+from tokenizer import limits
+from tokenizer.errors import LoadError
+from tokenizer.formats.sources.json_text import Document, find_json
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+
+    @cached_property
+    def text(self) -> str | None:
+        """None for a binary file. A character cut in half at the very end is left out."""
+        try:
+            text = codecs.getincrementaldecoder(json.detect_encoding(self.data))().decode(self.data)
+        except UnicodeError:
+            return None
+        return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        text = self.text or ""
+        limits.JSON_VALUES.check(text.count("\n"))
+        return text.removesuffix("\n").split("\n")
+
+    @cached_property
+    def json(self) -> Document | None:
+        return find_json(self.text, self.name) if self.text else None
+
+
+def read_text(file: File) -> str:
+    """A corpus or other plain text."""
+    limits.CORPUS_BYTES.check(len(file.data))
+    if file.text is None:
+        raise LoadError(f"{file.name} is not UTF-8 or UTF-16 text. Save it as UTF-8 plain text.")
+    return file.text

@@ -1,0 +1,90 @@
+"""Download a model's tokenizer files, and nothing else, from the Hugging Face Hub."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tokenizer import limits
+from tokenizer.errors import LoadError, brief
+from tokenizer.formats.sources.files import File
+from tokenizer.progress import Progress, silent
+
+_NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
+_CONFIG = "tokenizer_config.json"
+_COMPANIONS = (_CONFIG, "special_tokens_map.json", "added_tokens.json")
+# The first set that the repository has in full is taken.
+_SETS = [
+    ("tokenizer.json",), ("tekken.json",), ("vocab.json", "merges.txt"), ("tokenizer.model",), ("spiece.model",),
+    ("sentencepiece.bpe.model",), ("sentencepiece.model",), ("vocab.txt",), ("qwen.tiktoken",), ("tiktoken.model",),
+]  # fmt: skip
+_TIMEOUT_SECONDS = 20
+
+
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
+
+
+def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> list[File]:
+    """`anonymous` is for a server that other people use: it leaves out this machine's login, and keeps no download."""
+    if not anonymous:
+        return _fetch(name, progress, None)
+    with TemporaryDirectory() as folder:
+        return _fetch(name, progress, folder)
+
+
+def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[File]:
+    # Imported here because it is slow to load and most runs never need it.
+    import huggingface_hub as hub
+    from huggingface_hub import errors
+
+    if not is_name(name):
+        raise LoadError(f"{brief(name)} is not a Hugging Face name. Write it like openai-community/gpt2.")
+    token = False if strangers_folder else None
+    try:
+        progress(0, "Looking up the model")
+        listing = hub.model_info(name, files_metadata=True, token=token, timeout=_TIMEOUT_SECONDS).siblings or []
+        sizes = {entry.rfilename: entry.size or 0 for entry in listing}
+        wanted = _tokenizer_files(sizes)
+        if not wanted:
+            raise LoadError(f"{name} has no tokenizer files at its top level. Download yours and upload it.")
+        limits.FILE_BYTES.check(sum(sizes[file] for file in wanted))
+        paths = []
+        for done, file in enumerate(wanted, 1):
+            progress(done / (len(wanted) + 1), f"Downloading {file}")
+            paths.append(Path(hub.hf_hub_download(name, file, token=token, cache_dir=strangers_folder)))
+    except LoadError:
+        raise
+    except errors.GatedRepoError as error:
+        raise LoadError(
+            f"{name} is gated. Accept its terms on huggingface.co and run “hf auth login”, or upload its tokenizer."
+        ) from error
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        raise LoadError(f"There is no file or public Hugging Face model called {name}. Check the spelling.") from error
+    except Exception as error:  # the HTTP client's own errors share no base class across versions of the Hub library
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403, 404):
+            raise LoadError(
+                f"No file is called {name}, and Hugging Face refused it ({status}). Check the name."
+            ) from error
+        paths = [] if strangers_folder else _downloaded_before(name)
+        if not paths:
+            raise LoadError(
+                f"Hugging Face cannot be reached for {name}. Check the network, or give the file itself."
+            ) from error
+    limits.FILE_BYTES.check(sum(path.stat().st_size for path in paths))
+    return [File(path.name, path.read_bytes()) for path in paths]
+
+
+def _tokenizer_files(available: Collection[str]) -> list[str]:
+    main = next((files for files in _SETS if all(file in available for file in files)), ())
+    companions = [_CONFIG] if main == _SETS[0] else _COMPANIONS
+    return [*main, *(file for file in companions if file in available)] if main else []
+
+
+def _downloaded_before(name: str) -> list[Path]:
+    from huggingface_hub import try_to_load_from_cache
+
+    candidates = {file: try_to_load_from_cache(name, file) for files in (*_SETS, _COMPANIONS) for file in files}
+    cached = {file: Path(path) for file, path in candidates.items() if isinstance(path, str)}
+    return [cached[file] for file in _tokenizer_files(cached)]

@@ -1,0 +1,194 @@
+"""Find the JSON in a text that may have a web page's words around it, or be cut off."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import jiter
+
+from tokenizer import limits
+from tokenizer.errors import LoadError, brief, counted
+from tokenizer.formats.sources import near_json
+from tokenizer.spec import Note
+
+# A run of brackets that opens no value is matched too, so that the search passes it in one step.
+_OPENING = re.compile(r'\{\s*+"|\[[\[{\s]*+(?:["\d]|(?P<idle>))')
+_KEY_BEFORE = re.compile(r'"\s*:\s*\Z')
+_MORE_JSON = re.compile(r'"\s*:\s*["\d\[{ntf]|"\s*,\s*"|\]\s*,\s*\[|^\s*[\]}]\s*,?\s*$|[\]}]\s*\Z', re.MULTILINE)
+_LONE_SURROGATE_ESCAPE = re.compile(
+    r"(\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|\\u[dD](?:[89abAB]\w|[cC][0-7]|[d-fD-F]\w)\w"
+)
+_NOT_SEPARATOR = re.compile(r"[^\s,:]")
+_TRIES = 50
+_LEAST_CUT_OFF = 40  # characters of JSON before an error; less is taken for words that happen to hold a bracket
+
+
+class RepeatedKeys(dict[str, Any]):
+    """A JSON object in which a key occurs twice. As a dict it has the last; `pairs` has them all."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
+def pairs_of(table: dict[str, Any]) -> list[tuple[str, Any]]:
+    return table.pairs if isinstance(table, RepeatedKeys) else list(table.items())
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    return table if len(table) == len(pairs) else RepeatedKeys(pairs)
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
+
+
+@dataclass(frozen=True)
+class Document:
+    value: Any
+    start: int
+    end: int
+    notes: tuple[Note, ...] = ()
+    cut_off: bool = False
+
+
+def find_json(text: str, name: str) -> Document | None:
+    """The JSON value that makes up most of the text's brackets, or None if it is some other kind of text."""
+    limits.JSON_VALUES.check(text.count(",") + text.count("["))
+    # Such an escape is no character. Those for bytes, U+DC80 to U+DCFF, are Python's way to save invalid UTF-8.
+    if "\\ud" in text or "\\uD" in text:
+        text = _LONE_SURROGATE_ESCAPE.sub(lambda match: match[1] or r"\ufffd", text)
+    if rewritten := near_json.as_json(text):
+        with suppress(ValueError, RecursionError):
+            return Document(_DECODER.decode(rewritten), 0, len(text))
+    attempts = list(islice(_attempts(text), _TRIES))
+    if not attempts:
+        return None
+    start, end, value = max(attempts, key=lambda attempt: attempt.end - attempt.start)
+    if _KEY_BEFORE.search(text, max(0, start - 100), start) and end - start >= _LEAST_CUT_OFF:
+        # Only a member of something larger, which must be broken further up.
+        error = next((a.value for a in attempts if isinstance(a.value, json.JSONDecodeError)), None)
+        raise _syntax_error(text, error or json.JSONDecodeError("Expecting “{” and a key", text, 0), name)
+    if isinstance(value, json.JSONDecodeError):
+        is_json = end - start >= _LEAST_CUT_OFF or (not text[:start].strip() and text[start] == "{")
+        return _broken(text, start, value, name) if is_json else None
+    # A list of merges as text has short bracketed lines, which are not a JSON file.
+    if end - start < len(text.strip()) / 4 and not (isinstance(value, dict) and end - start > 200):
+        return None
+    return Document(value, start, end, _skipped(text, start, end, name))
+
+
+class _Attempt(NamedTuple):
+    start: int
+    end: int
+    value: Any  # or the error
+
+
+def _attempts(text: str) -> Iterator[_Attempt]:
+    """Parse at each opening bracket in turn, until an error lies too deep inside to be chance."""
+    at = 0
+    while opening := next((match for match in _OPENING.finditer(text, at) if match["idle"] is None), None):
+        start = opening.start()
+        try:
+            value, at = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            value, at = error, max(error.pos, start + 1)
+        except RecursionError:
+            raise limits.NESTING.refusal() from None
+        except ValueError:
+            raise limits.TOKEN_ID.refusal() from None
+        yield _Attempt(start, at, value)
+        if isinstance(value, json.JSONDecodeError) and at - start >= _LEAST_CUT_OFF:
+            return
+
+
+def _as_written(stretch: str) -> str:
+    """On one line, and without escapes of our own on top of JSON's."""
+    line = " ".join(stretch.split())
+    return f"“{line}”" if line.isprintable() else brief(line, 70)
+
+
+def _syntax_error(text: str, error: json.JSONDecodeError, name: str) -> LoadError:
+    near = _as_written(text[max(0, error.pos - 25) : error.pos + 25])
+    return LoadError(
+        f"{name} has a JSON error at line {error.lineno:,}, column {error.colno:,}, near {near}: "
+        f"{error.msg.removesuffix(' at')}. Correct that place and load it again."
+    )
+
+
+def _broken(text: str, start: int, error: json.JSONDecodeError, name: str) -> Document:
+    cut = len(text) if error.msg.startswith("Unterminated") else error.pos
+    rest_of_line, _, rest = text[cut:].partition("\n")
+    if len(rest_of_line) > 12 and not text[:cut].rstrip(" ").endswith("\n"):
+        rest = text[cut:]
+    if _MORE_JSON.search(rest) or _MORE_JSON.search(text[cut : cut + len(rest_of_line)]):
+        raise _syntax_error(text, error, name)
+    try:
+        # A number at the cut may have lost digits, so it goes too.
+        readable = text[start:cut].rstrip().rstrip("0123456789.-")
+        value = jiter.from_json(readable.encode(), partial_mode=True)
+    except ValueError:
+        raise LoadError(f"{name} is cut off and what is left cannot be read. Copy or download it again.") from None
+    line, column = position(text, cut)
+    last = _as_written(text[max(start, cut - 24) : cut])
+    message = f"The file is cut off at line {line:,}, column {column:,}, after {last}. What comes before it was read."
+    notes = (*_skipped(text, start, cut, name), Note("missing", message, "cut-off-file", [line], name))
+    return Document(value, start, cut, notes, cut_off=True)
+
+
+def _skipped(text: str, start: int, end: int, name: str) -> tuple[Note, ...]:
+    before, after = text[:start].strip().splitlines(), text[end:].strip().splitlines()
+    sides = [f"{counted(len(lines), 'line')} {side}" for lines, side in ((before, "before"), (after, "after")) if lines]
+    if not sides:
+        return ()
+    line = 1 if before else position(text, end)[0]
+    return (
+        Note(
+            "skipped", f"Text around the JSON was skipped: {' and '.join(sides)} it.", "text-around-json", [line], name
+        ),
+    )
+
+
+def check_nesting(value: Any, depth: int = 0) -> None:
+    """For the parts of a document that are kept as they are and walked later."""
+    limits.NESTING.check(depth)
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        check_nesting(inner, depth + 1)
+
+
+def position(text: str, at: int) -> tuple[int, int]:
+    """The line and the column, both from 1."""
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
+def locate(text: str, start: int, pointer: str) -> int:
+    """The position in the text of what a JSON Pointer names, or of its nearest ancestor that exists."""
+    found = at = start
+
+    def past_separators(at: int) -> int:
+        return match.start() if (match := _NOT_SEPARATOR.search(text, at)) else len(text)
+
+    def members(at: int, keyed: bool) -> Iterator[tuple[str, int, int]]:
+        """(key or index, where the member starts, where its value starts)"""
+        for index in range(len(text)):
+            begin = at = past_separators(at)
+            key = str(index)
+            if keyed:
+                key, at = _DECODER.raw_decode(text, at)
+                at = past_separators(at)
+            yield key, begin, at
+            at = _DECODER.raw_decode(text, at)[1]
+
+    try:
+        for step in islice(pointer.split("/"), 1, None):
+            wanted = step.replace("~1", "/").replace("~0", "~")
+            if text[at] not in "{[":
+                break
+            found, at = next((begin, value) for key, begin, value in members(at + 1, text[at] == "{") if key == wanted)
+    except (json.JSONDecodeError, IndexError, StopIteration):
+        pass
+    return found

@@ -1,0 +1,81 @@
+"""Turn what the user names into files: paths, folders, or a model on the Hugging Face Hub."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from tokenizer import limits
+from tokenizer.errors import LoadError
+from tokenizer.formats.sources import gguf_metadata, hub
+from tokenizer.formats.sources.archives import is_clutter
+from tokenizer.formats.sources.files import File
+
+Source = str | os.PathLike[str]
+
+SERVED_VARIABLE = "TOKENIZER_EXPLORER_SOURCE"  # how the serve command hands its SOURCE to the app
+_PIECE = 1 << 16
+_FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|gguf|zip|codes|bpe|vocab|pkl)$", re.IGNORECASE)
+
+
+def gather(sources: Sequence[Source]) -> tuple[str, list[File]]:
+    """A name for the tokenizer, and its files."""
+    if not sources:
+        raise LoadError("No tokenizer was named. Give a file, a folder or a Hugging Face name.")
+    first = os.fspath(sources[0])
+    if not all(map(os.fspath, sources)):
+        raise LoadError("The tokenizer's name is empty. Give a file, a folder or a Hugging Face name.")
+    if len(sources) == 1 and isinstance(sources[0], str) and _names_hub_model(first):
+        return first, hub.fetch(first)
+    files = [file for source in sources for file in read_path(Path(source))]
+    return Path(first).resolve().name if Path(first).is_dir() else "", files
+
+
+def _names_hub_model(source: str) -> bool:
+    return not os.path.lexists(source) and hub.is_name(source) and not _FILE_ENDING.search(source)
+
+
+def read_path(path: Path, deep: bool = False) -> list[File]:
+    """A file, or those in a folder. With `deep`, also those in its folders, named by their path within it."""
+    try:
+        if not path.is_dir():
+            return [_read_file(path, path.name)]
+        names = sorted(
+            inner.relative_to(path).as_posix() for inner in path.glob("**/*" if deep else "*") if inner.is_file()
+        )
+        names = [name for name in names if not is_clutter(name)]
+        limits.FILES.check(len(names))
+        files: list[File] = []
+        for name in names:
+            if (path / name).stat().st_size <= limits.FILE_BYTES.most or name.endswith(".gguf"):
+                files.append(_read_file(path / name, name))
+                limits.FILE_BYTES.check(sum(len(file.data) for file in files))
+    except OSError as error:
+        raise LoadError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if not files:
+        raise LoadError(f"The folder {path} holds no tokenizer files. Name the folder that has them.")
+    return files
+
+
+def _read_file(path: Path, name: str) -> File:
+    with path.open("rb") as stream:
+        if stream.peek(4).startswith(gguf_metadata.MAGIC) and stream.seekable():
+            gguf_metadata.read_metadata(stream, name)
+            size = stream.tell()
+            stream.seek(0)
+            data = stream.read(size)
+        else:
+            data = _read_whole(stream, path.stat().st_size)
+    limits.FILE_BYTES.check(len(data))
+    return File(name, data)
+
+
+def _read_whole(stream: BinaryIO, size: int) -> bytes:
+    """A read reserves all that it asks for. A pipe has no size, so it comes in pieces."""
+    limits.FILE_BYTES.check(size)
+    pieces = [stream.read(size)]
+    while piece := stream.read(_PIECE):
+        limits.FILE_BYTES.check(size := size + len(piece))
+        pieces.append(piece)
+    return b"".join(pieces)

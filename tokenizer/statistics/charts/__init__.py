@@ -1,0 +1,1 @@
+"""The measures as Altair charts, with a module for each tab of the Statistics page."""

@@ -1,0 +1,56 @@
+"""Pick rows from a table of tokens or merges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from tokenizer.engine.text.conventions import Conventions
+from tokenizer.vocabulary.search import by_regex, by_text, id_ranges, variants
+
+Mode = Literal["Text", "Regex", "Id"]
+Bounds = tuple[int | None, int | None]
+
+
+@dataclass(frozen=True)
+class Filters:
+    kinds: Sequence[str] = ()
+    scripts: Sequence[str] = ()
+    bytes: Bounds = (None, None)
+    rank: Bounds = (None, None)
+
+
+def filtered(rows: pd.DataFrame, filters: Filters) -> pd.DataFrame:
+    for column, allowed in (("kind", filters.kinds), ("script", filters.scripts)):
+        if allowed:
+            rows = rows[rows[column].isin(allowed)]
+    for column, (least, most) in (("bytes", filters.bytes), ("rank", filters.rank)):
+        if least is not None:
+            rows = rows[rows[column] >= least]
+        if most is not None:
+            rows = rows[rows[column] <= most]
+    return rows
+
+
+def ordered(rows: pd.DataFrame, column: str, rising: bool) -> pd.DataFrame:
+    return rows.sort_values(column, ascending=rising, kind="stable")
+
+
+def search(rows: pd.DataFrame, query: str, mode: Mode, conventions: Conventions) -> pd.DataFrame:
+    if not query:
+        return rows
+    if mode == "Text":
+        return rows.iloc[by_text(query, rows["stored"].tolist(), rows["data"].tolist(), conventions)]
+    if mode == "Regex":
+        return rows.iloc[by_regex(query, rows["text"].tolist())]
+    wanted = pd.Series(False, rows.index)
+    for first, last in id_ranges(query):
+        wanted |= rows["id"].between(first, last).fillna(False)
+    return rows[wanted]
+
+
+def variants_of(token: str, text: str, rows: pd.DataFrame) -> pd.DataFrame:
+    """The other tokens that differ only in case, in the spaces around them or in a word marker."""
+    alike = rows.iloc[variants(text, rows["text"].tolist())]
+    return alike[alike["stored"] != token]

@@ -1,0 +1,168 @@
+"""The BPE trainer: count neighbouring pairs, merge the most frequent, repeat.
+
+Counts are kept up to date as merges happen, so a merge costs only as much as the places where it applies.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from heapq import heapify, heappop, heappush, heapreplace, nsmallest
+from itertools import pairwise
+from typing import Any
+
+from tokenizer.engine.text.alphabet import ALPHABET, from_alphabet, to_bytes
+from tokenizer.errors import counted
+from tokenizer.formats import building
+from tokenizer.spec import AddedToken, Model, Pair, Spec
+from tokenizer.teaching.recipes import Recipe
+
+_UNKNOWN = "<unk>"
+
+
+class Trainer:
+    """All distinct words lie in one row of slots, with an empty slot between words.
+
+    With low×5 and lot×2, the row is  l o w _ l o t _  and l+o has the places {0, 4} and the count 7.
+    """
+
+    def __init__(self, words: Mapping[str, int], recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.merges: list[Pair] = []
+        order = sorted(words, key=lambda word: -words[word]) if recipe.ties == "first-seen-by-count" else words
+        ending = [recipe.end_of_word] if recipe.end_of_word else []
+
+        self._slots: list[str] = []
+        self._weights: list[int] = []
+        self.word_starts: dict[str, int] = {}
+        for word in order:
+            self.word_starts[word] = len(self._slots)
+            self._slots += [*word, *ending, ""]
+            self._weights += [words[word]] * (len(word) + len(ending) + 1)
+        self._previous = list(range(-1, len(self._slots)))
+        self._following = list(range(1, len(self._slots) + 1))
+        self.token_count = sum((len(word) + len(ending)) * count for word, count in words.items())
+
+        self._places: dict[Pair, set[int]] = defaultdict(set)
+        for at, pair in enumerate(pairwise(self._slots)):
+            self._places[pair].add(at)
+        counts = {pair: sum(self._weights[at] for at in places) for pair, places in self._places.items() if all(pair)}
+        self.counts: dict[Pair, int] = defaultdict(int, counts)
+
+        alphabet = list(ALPHABET) if recipe.on_bytes else sorted(set().union(*words))
+        # The library's trainer puts special tokens first and sorts the alphabet, and its ties depend on that.
+        first = [*recipe.special_tokens, *sorted(alphabet)] if recipe.ties == "smallest-ids" else alphabet
+        self.ids = {token: id_ for id_, token in enumerate(dict.fromkeys([*first, *ending]))}
+        self._heap = [self._standing(pair) for pair in self.counts]
+        heapify(self._heap)
+
+    def best(self) -> Pair | None:
+        """The pair to merge next, or None when every word is one token."""
+        while self._heap:
+            pair: Pair = self._heap[0][-1]
+            if pair not in self.counts:
+                heappop(self._heap)
+            elif self._heap[0] != (standing := self._standing(pair)):
+                heapreplace(self._heap, standing)  # its count has fallen since it was entered
+            else:
+                return pair
+        return None
+
+    def merge(self, pair: Pair) -> None:
+        """Join the pair everywhere, from left to right."""
+        slots, previous, following, counts, places = (
+            self._slots,
+            self._previous,
+            self._following,
+            self.counts,
+            self._places,
+        )
+        first, second = pair
+        joined = first + second
+        self.merges.append(pair)
+        self.ids.setdefault(joined, len(self.ids))
+        gained = set()
+
+        def replace(old: Pair, old_at: int, new: Pair, new_at: int, weight: int) -> None:
+            counts[old] -= weight
+            places[old].discard(old_at)
+            if not counts[old]:
+                del counts[old], places[old]
+            counts[new] += weight
+            places[new].add(new_at)
+            gained.add(new)
+
+        for left in sorted(places.get(pair, ())):
+            right = following[left]
+            if slots[left] != first or slots[right] != second:
+                continue  # in "aaa", the first a+a took the middle a
+            before, after, weight = previous[left], following[right], self._weights[left]
+            if neighbour := slots[before]:
+                replace((neighbour, first), before, (neighbour, joined), before, weight)
+            if neighbour := slots[after]:
+                replace((second, neighbour), right, (joined, neighbour), left, weight)
+            slots[left], slots[right] = joined, ""
+            following[left], previous[after] = after, left
+            self.token_count -= weight
+
+        counts.pop(pair, None)
+        places.pop(pair, None)
+        for new in gained & counts.keys():
+            heappush(self._heap, self._standing(new))
+
+    def run(self, merges: int) -> Iterator[Pair]:
+        """Yields each pair just before it is merged."""
+        while len(self.merges) < merges and (pair := self.best()):
+            yield pair
+            self.merge(pair)
+
+    def why_stopped(self, asked_for: int) -> str:
+        made = counted(len(self.merges), "merge")
+        if len(self.merges) < asked_for:
+            return f"after {made} no pair is left, as every word is a single token."
+        return f"that makes {made}, as asked for."
+
+    def leaders(self, most: int) -> list[Pair]:
+        """The pairs that stand best, in order."""
+        least = min(nsmallest(most, self.counts.values(), key=int.__neg__), default=0)
+        return nsmallest(most, (pair for pair, count in self.counts.items() if count >= least), key=self._standing)
+
+    def tokens_of(self, word: str, most: int) -> list[str]:
+        """The tokens that now cover a word's first `most` symbols."""
+        start = at = self.word_starts[word]
+        tokens = []
+        while self._slots[at] and at < start + most:
+            tokens.append(self._slots[at])
+            at = self._following[at]
+        return tokens
+
+    def _standing(self, pair: Pair) -> tuple[int, Any, Pair]:
+        """Lower is better: the highest count, and among equal counts whatever the tie rule prefers."""
+        tie: Any
+        match self.recipe.ties:
+            case "smallest-ids":
+                tie = self.ids[pair[0]], self.ids[pair[1]]
+            case "smallest":
+                tie = self._bytes(pair[0]), self._bytes(pair[1])
+            case "greatest":
+                # Negated, with an end mark above every byte, so that "ab" beats "a".
+                tie = [[*(-byte for byte in self._bytes(token)), 1] for token in pair]
+            case _:
+                tie = min(self._places[pair])
+        return -self.counts[pair], tie, pair
+
+    def _bytes(self, token: str) -> bytes:
+        return (self.recipe.on_bytes and from_alphabet(token)) or to_bytes(token)
+
+    def spec(self, name: str = "trained") -> Spec:
+        recipe, ids = self.recipe, dict(self.ids)
+        unknown = None if recipe.on_bytes else _UNKNOWN
+        for token in [*recipe.special_tokens, unknown] if unknown else recipe.special_tokens:
+            ids.setdefault(token, len(ids))
+        splits_silently = recipe.pattern == "whitespace" and not (recipe.end_of_word or recipe.on_bytes)
+        return Spec(
+            Model("BPE", list(ids.items()), list(self.merges), unk_token=unknown, end_symbol=recipe.end_of_word),
+            name=name,
+            format="trained here",
+            added_tokens=[AddedToken(token, ids[token]) for token in recipe.special_tokens],
+            pre_tokenizer=building.pre_tokenizer(recipe.pattern, recipe.on_bytes),
+            decoder=None if splits_silently else building.decoder(recipe.on_bytes, recipe.end_of_word),
+        )

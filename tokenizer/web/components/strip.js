@@ -1,0 +1,63 @@
+// The row of coloured tokens.
+import { chip, colour, el, inReadingOrder, number } from "./dom.js";
+
+const MARKS = {
+  dropped: "dropped",
+  removed: "removed",
+  truncated: "cut off",
+  unknown: "unknown",
+  inserted: "inserted",
+  padding: "padding",
+  added: "added",
+};
+const MEANINGS = {
+  dropped: "Dropped: no token stands for this text, so the model never sees it.",
+  removed: "Removed on purpose before the model.",
+  truncated: "Cut off by the truncation saved in the file.",
+  unknown: "Not in the vocabulary, so it became the unknown token.",
+  inserted: "Inserted by the tokenizer; not in your text.",
+  padding: "Padding saved in the file; not in your text.",
+  added: "An added token, matched whole.",
+};
+
+/** `form` is "text", "stored", "bytes" or "id". `decorate(node, token)` may add handlers. */
+export function drawStrip(tokens, form = "text", decorate = () => {}) {
+  const entries = [];
+  let group = null;
+  for (const token of tokens) {
+    const plain = token.kind === "ordinary" || token.kind === "added";
+    const node = chip(String(token[form] ?? token.text), `${token.kind}.${plain ? colour(token.index) : ""}`);
+    if (token.id !== undefined) node.dataset.tokenId = token.id;
+    node.title = describeToken(token);
+    decorate(node, token);
+    const shown = MARKS[token.kind] ? captioned([node], MARKS[token.kind]) : node;
+    if (token.group !== undefined && token.group === group?.id) {
+      group.node.firstChild.append(shown);
+    } else if (token.group !== undefined) {
+      group = { id: token.group, node: captioned([shown], token.caption, "split") };
+      group.node.firstChild.dir = token.direction ?? "ltr";
+      entries.push({ node: group.node, direction: token.direction });
+    } else {
+      entries.push({ node: shown, direction: token.direction });
+    }
+    if (token.breaks) entries.push({ node: el("br") });
+  }
+  return inReadingOrder(entries);
+}
+
+function captioned(nodes, caption, classes = "") {
+  return el(`span.captioned.${classes}`, {}, el("span", {}, nodes), el("bdi.caption", {}, caption));
+}
+
+export function describeToken(token) {
+  const facts = [];
+  if (token.id !== undefined) facts.push(`id ${token.id}`);
+  if (token.kind === "ordinary" && token.rank !== undefined) {
+    facts.push(token.rank === null ? "no merge" : `rank ${number(token.rank)}`);
+  }
+  if (token.bytes) facts.push(`bytes ${token.bytes}`);
+  if (token.stored && token.stored !== token.text) facts.push(`stored as ${token.stored}`);
+  if (token.span && token.span[0] < token.span[1]) facts.push(`span ${token.span[0]}–${token.span[1]}`);
+  if (MEANINGS[token.kind]) facts.push(MEANINGS[token.kind] + (token.stage ? ` Stage: ${token.stage}.` : ""));
+  return facts.join(" · ");
+}
