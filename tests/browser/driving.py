@@ -24,7 +24,10 @@ def free_port():
 def serving(*source, port=None, command=(sys.executable, "-m", "tokenizer"), cwd=ROOT):
     """Yields the address and the process of a freshly started server."""
     port = port or free_port()
-    arguments = [*command, "serve", *map(str, source), "--port", str(port)]
+    if "streamlit" in command:
+        arguments = [*command, "--server.address", "127.0.0.1", "--server.port", str(port)]
+    else:
+        arguments = [*command, "serve", *map(str, source), "--port", str(port)]
     process = subprocess.Popen(
         ["env", "STREAMLIT_SERVER_HEADLESS=true", *arguments], cwd=cwd, stdout=subprocess.DEVNULL
     )

@@ -18,7 +18,7 @@ def test_only_enter_chooses_a_row(visit):
     page = visit("/vocabulary?token=97")
     card = page.locator(".st-key-card")
     expect(card).to_contain_text("id 97")
-    page.get_by_role("button", name="Spelling").first.focus()
+    page.get_by_role("button", name="As stored").first.focus()
     press(page, "Tab", "ArrowDown", "ArrowDown", "Tab", "Shift+Tab")
     expect(card).to_contain_text("id 97")
     press(page, "Enter")

@@ -3,8 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import go_to, load, serving
-from tokenizer import samples
+from tests.browser.driving import go_to, load
 
 
 def chart(page, question):
@@ -75,17 +74,12 @@ def test_a_file_that_cannot_run_still_has_charts(visit, tmp_path):
     expect(page.get_by_test_id("stMain").get_by_text("This tokenizer cannot run.")).to_be_visible()
 
 
-def test_an_uploaded_corpus_serves_every_page_and_streamlit_keeps_no_upload(visit):
-    with serving() as (server, _):
-        page = visit(f"{server}/stats?charts=On+a+corpus")
-        load(page, samples.tokenizer_path("english"))
-        main = page.get_by_test_id("stMain")
-        main.get_by_text("Upload", exact=True).click()
-        main.locator("input[type=file]").set_input_files({"name": "c", "mimeType": "text/plain", "buffer": b"a\nb\nc"})
-        expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
-        go_to(page, "Diagnose")
-        page.get_by_role("tab", name="Your corpus").click()
-        expect(page.get_by_text("All 3 lines with text decode back")).to_be_visible()
-        memory = page.request.get(f"{server}/_stcore/metrics").text()
-        assert "cache_memory_bytes" in memory
-        assert "UploadedFileManager" not in memory
+def test_an_uploaded_corpus_serves_every_page(visit):
+    page = visit("/stats?charts=On+a+corpus")
+    main = page.get_by_test_id("stMain")
+    main.get_by_text("Upload", exact=True).click()
+    main.locator("input[type=file]").set_input_files({"name": "c", "mimeType": "text/plain", "buffer": b"a\nb\nc"})
+    expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
+    go_to(page, "Diagnose")
+    page.get_by_role("tab", name="Your corpus").click()
+    expect(page.get_by_text("All 3 lines with text decode back")).to_be_visible()

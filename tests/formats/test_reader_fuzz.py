@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from test_sources_and_impostors import zipped
 
 from tests.formats.format_helpers import (
     as_files,
@@ -26,6 +25,7 @@ from tests.formats.format_helpers import (
     write_gguf,
 )
 from tests.formats.test_homemade_layouts import ODD_LAYOUTS, in_one_spelling
+from tests.formats.test_sources_and_impostors import zipped
 from tokenizer import LoadError
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import reading, writing

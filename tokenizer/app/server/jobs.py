@@ -42,23 +42,24 @@ class Job(Generic[Value]):
 
     def start(self, wait_seconds: float = 0) -> None:
         """Run it to the end, whether or not anyone waits."""
-        run = self._run()
-        run.is_kept = True
-        wait([run.outcome], wait_seconds)
+        wait([self._run(is_kept=True).outcome], wait_seconds)
 
-    def _run(self) -> "_Run[Value]":
+    def _run(self, is_kept: bool = False) -> "_Run[Value]":
         with _guard:
-            if (self.cache, self.key) not in _running:
-                _running[self.cache, self.key] = _Run(self)
-            return _running[self.cache, self.key]
+            run = _running.get((self.cache, self.key))
+            if run is None:
+                run = _running[self.cache, self.key] = _Run(self, is_kept)
+            run.is_kept |= is_kept
+            run.last_wanted = time.monotonic()
+            return run
 
 
 class _Run(Generic[Value]):
-    def __init__(self, job: Job[Value]) -> None:
+    def __init__(self, job: Job[Value], is_kept: bool) -> None:
         self.outcome: Future[Value] = Future()
         self.progress = (0.0, "Starting")
         self.last_wanted = time.monotonic()
-        self.is_kept = False
+        self.is_kept = is_kept
         threading.Thread(target=self._work, args=[job], daemon=True).start()
 
     def _work(self, job: Job[Value]) -> None:

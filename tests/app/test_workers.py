@@ -1,0 +1,116 @@
+"""Long work runs in another process, within caps, and can be cancelled. The server outlives whatever happens there."""
+
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from tests.app import misbehaving
+from tokenizer import limits
+from tokenizer.app.server import jobs, workers
+from tokenizer.app.server.cache import Cache
+from tokenizer.errors import InputError, LoadError
+from tokenizer.progress import silent
+
+
+class LeftError(Exception):
+    """Stands for the exception with which Streamlit interrupts a page."""
+
+
+def run(task, progress=silent):
+    return workers.run(task, progress=progress)
+
+
+def leave_once_it_works(pids):
+    def progress(done, doing):
+        if doing.isdecimal():
+            pids.append(int(doing))
+            raise LeftError
+
+    return progress
+
+
+def test_work_runs_in_another_process_that_is_used_again():
+    assert run(misbehaving.tell_pid) == run(misbehaving.tell_pid) != os.getpid()
+
+
+def test_a_tokenizer_py_in_the_current_folder_is_not_taken_for_the_package(tmp_path, monkeypatch):
+    (tmp_path / "tokenizer.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(workers, "_idle", [])
+    assert run(misbehaving.tell_pid) != os.getpid()
+
+
+def test_a_refusal_arrives_as_it_was_raised_and_a_bug_with_its_traceback():
+    with pytest.raises(LoadError, match="The decoder is wrong") as refusal:
+        run(misbehaving.refuse)
+    assert refusal.value.pointer == "/decoder"
+    with pytest.raises(RuntimeError, match="have_a_bug"):
+        run(misbehaving.have_a_bug)
+
+
+@pytest.mark.parametrize(
+    ("task", "limit", "most", "message"),
+    [
+        (misbehaving.hang, "WORK_SECONDS", 0.2, "The time for"),
+        (misbehaving.hoard, "WORK_BYTES", 100 * limits.MB, "The memory for"),
+        (misbehaving.die, "WORK_SECONDS", 600, "stopped unexpectedly"),
+    ],
+)
+def test_work_that_overruns_or_dies_gives_a_message_and_the_next_goes_on(monkeypatch, task, limit, most, message):
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, limit, replace(getattr(limits, limit), most=most))
+        with pytest.raises(InputError, match=message):
+            run(task)
+    assert run(misbehaving.tell_pid)
+
+
+def test_a_worker_that_died_while_idle_is_replaced():
+    idle = psutil.Process(run(misbehaving.tell_pid))
+    idle.kill()
+    while idle.status() != psutil.STATUS_ZOMBIE:
+        time.sleep(0.01)
+    assert run(misbehaving.tell_pid) != idle.pid
+
+
+def test_an_exception_from_progress_ends_the_worker():
+    with pytest.raises(LeftError):
+        run(misbehaving.work_for_ever, leave_once_it_works(pids := []))
+    assert not psutil.pid_exists(pids[0])
+
+
+def test_a_job_that_nobody_waits_for_is_given_up(monkeypatch):
+    job = jobs.Job(Cache(1), "key", workers.task(misbehaving.work_for_ever))
+    with pytest.raises(LeftError):
+        job.wait(leave_once_it_works(pids := []))
+    worker = psutil.Process(pids[0])
+    monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 0)
+    assert not psutil.wait_procs([worker], timeout=60)[1]
+
+
+def test_a_job_outlasts_an_interruption_and_serves_everyone_who_waits():
+    runs, may_end = [], threading.Event()
+
+    def work(progress):
+        runs.append("run")
+        while not may_end.wait(0.01):
+            progress(0.5, "1")
+        return "result"
+
+    job = jobs.Job(Cache(1), "key", work)
+    with pytest.raises(LeftError):
+        job.wait(leave_once_it_works([]))
+    with ThreadPoolExecutor(5) as pool:
+        assert set(pool.map(lambda _: job.wait(lambda *_: may_end.set()), range(5))) == {"result"}
+    assert (runs, job.finished()) == (["run"], "result")
+
+
+def test_a_job_that_was_started_runs_to_its_end_unwatched(monkeypatch):
+    monkeypatch.setattr(jobs, "PATIENCE_SECONDS", -1)
+    job = jobs.Job(Cache(1), "key", lambda progress: progress(0, "working") or "result")
+    job.start(wait_seconds=60)
+    assert job.finished() == "result"

@@ -1,0 +1,34 @@
+// A page for the components to draw in, and the view data that test_components.py made.
+import { readFileSync } from "node:fs";
+import { JSDOM } from "jsdom";
+
+const { window } = new JSDOM("<body></body>", { url: "http://127.0.0.1/" });
+for (const name of ["document", "location", "history", "Node", "SVGElement"]) globalThis[name] = window[name];
+globalThis.window = window;
+// jsdom lays nothing out, and the steppers ignore keys while they are hidden.
+Object.defineProperty(window.HTMLElement.prototype, "offsetParent", { get: () => document.body });
+
+export const DATA = JSON.parse(readFileSync(process.env.VIEW_DATA, "utf8"));
+
+/** Mount a component on an empty page. `sent(name)` lists the details of its events. */
+export function show(mount, data) {
+  document.body.replaceChildren();
+  const events = [];
+  const update = mount(document.body, (name, detail) => events.push([name, structuredClone(detail)]));
+  update(data);
+  return { update, sent: (name) => events.filter(([other]) => other === name).map(([, detail]) => detail) };
+}
+
+export const all = (selector) => [...document.querySelectorAll(selector)];
+export const texts = (selector) => all(selector).map((node) => node.textContent);
+export const text = (selector) => texts(selector).join();
+export const click = (name) => all("button").find((node) => [node.textContent, node.getAttribute("aria-label")].includes(name)).click();
+
+export function press(key, target = document.body) {
+  target.dispatchEvent(new window.KeyboardEvent("keydown", { key, bubbles: true, composed: true }));
+}
+
+export function type(box, value) {
+  box.value = value;
+  box.dispatchEvent(new window.Event("input", { bubbles: true }));
+}

@@ -1,0 +1,46 @@
+"""Run the JavaScript's unit tests, on view data that the real engine makes."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+import tokenizer
+from tests.conftest import ROOT, unavailable
+from tokenizer import samples
+from tokenizer.app.server import tasks
+from tokenizer.progress import silent
+from tokenizer.teaching.recipes import COURSES
+from tokenizer.views.explore import View, explore
+
+VIEWS = {
+    "sentence": View("The teacher reads carefully."),
+    "the": View(" the"),
+    "owl": View("🦉 שלום <b>"),
+    "hex": View("74 68 65", "hex"),
+}
+
+
+@pytest.fixture(scope="module")
+def data_file(tmp_path_factory):
+    if not (shutil.which("node") and (ROOT / "node_modules" / "jsdom").exists()):
+        unavailable("Node.js and the packages in package.json are not installed")
+    english = tokenizer.load(samples.tokenizer_path("english"))
+    data = {name: {"view": asdict(view), "result": explore(english, view)} for name, view in VIEWS.items()}
+    _, recipe, example, merges = COURSES["hf-course"]
+    data["lesson"] = tasks.train(example, "counts", recipe, merges, silent).lesson
+    path = tmp_path_factory.mktemp("web") / "data.json"
+    path.write_text(json.dumps(data))
+    return path
+
+
+@pytest.mark.parametrize("script", sorted(Path(__file__).parent.glob("*.test.js")), ids=lambda path: path.name)
+def test_javascript(data_file, script):
+    done = subprocess.run(
+        ["node", script], env=os.environ | {"VIEW_DATA": str(data_file)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { click, DATA, press, show, text, texts } from "./page.js";
+import { mount } from "../../tokenizer/web/components/train.js";
+
+const data = (opening) => ({ signature: "s", lesson: DATA.lesson, opening, presenting: false });
+
+test("the frames add up to the Hugging Face course's worked example", () => {
+  show(mount, data({ step: 3 }));
+  assert.deepEqual(texts(".learnt .entry"), ["0u + g → ug", "1u + n → un", "2h + ug → hug"]);
+  assert.equal(texts(".corpus .chip").join(" "), "hug p ug p un b un hug s");
+});
+
+test("a guess is answered with its own count", () => {
+  show(mount, data({ predict: true }));
+  click("Merge p and u");
+  assert.match(text(".sentence"), /Not this one: p \+ u occurs 17 times.*It occurs 20 times/);
+});
+
+test("the same lesson keeps its step, and another starts again", () => {
+  const { update, sent } = show(mount, data({ step: 1 }));
+  press("ArrowRight");
+  update(data({ step: 1 }));
+  assert.equal(sent("place").at(-1).step, 2);
+  update({ ...data({ step: 1 }), signature: "another" });
+  assert.equal(sent("place").at(-1).step, 0);
+});
