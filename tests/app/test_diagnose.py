@@ -1,0 +1,53 @@
+"""The Diagnose page names a planted fault, shows it at work, and repairs it."""
+
+from tests.app.visiting import Page, edited, library, link_to, unrunnable
+from tests.planted import truncate
+
+WITHOUT_Q = edited(lambda document: document["model"]["vocab"].pop("Q"))
+LONG = "one two three four five six seven eight nine ten"
+
+
+def faults_named(page):
+    return page.rules_named - {"split-at-combining-marks"}  # a note, true of every file with GPT-2's pattern
+
+
+def test_a_healthy_file_has_no_faults_and_nothing_to_repair():
+    page = Page("diagnose")
+    assert "No faults" in page.said
+    assert not faults_named(page)
+    assert "nothing that can be fixed" in Page("diagnose", diagnose_tab="Repair").said
+
+
+def test_a_missing_byte_is_named_and_shown_on_an_input():
+    page = Page("diagnose", tokenizer=link_to(WITHOUT_Q))
+    assert faults_named(page) == {"missing-bytes", "id-gap"}
+    assert "1 error, 1 warning" in page.said
+    assert "“Q”" in page.said
+    assert page.strips[0] == library(WITHOUT_Q).encode("aQb").ids
+
+
+def test_every_fault_of_an_unrunnable_file_is_named():
+    assert faults_named(Page("diagnose", tokenizer=link_to(unrunnable()))) >= {"invalid-stage", "merge-token-missing"}
+
+
+def test_a_fix_is_previewed_before_and_after():
+    before, after = Page("diagnose", diagnose_tab="Repair", tokenizer=link_to(WITHOUT_Q)).strips[:2]
+    assert before == library(WITHOUT_Q).encode("aQb").ids
+    assert after == [ord("a"), library().get_vocab_size(), ord("b")]
+
+
+def test_a_repair_becomes_the_tokenizer_in_use_and_can_be_undone():
+    page = Page("diagnose", diagnose_tab="Repair", tokenizer=link_to(edited(truncate)), text=LONG)
+    assert "No faults" in page.click("Apply 1 fix").said
+    assert page.go_to("explore").explorer["ids"] == library().encode(LONG).ids
+    page.go_to("diagnose").click("Back to the original")
+    assert page.go_to("explore").explorer["ids"] == library(edited(truncate)).encode(LONG).ids
+
+
+def test_the_lines_of_a_corpus_that_lose_text_are_listed():
+    page = Page("diagnose", diagnose_tab="Your corpus", tokenizer=link_to(WITHOUT_Q))
+    [table] = page.paste_corpus("fine\n\nQuiz\nfine too\nIQ").tables
+    assert [(row["Line"], row["Text"], row["Characters"]) for row in table] == [(3, "Quiz", "Q"), (5, "IQ", "Q")]
+    assert "2 of 4 lines" in page.said
+    assert page.strips == [library(WITHOUT_Q).encode("Quiz").ids]
+    assert "All 2 lines" in page.enter("Text", "fine\nfine too").said

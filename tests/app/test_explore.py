@@ -1,0 +1,51 @@
+"""The Explore page shows the tokens that the tokenizers library gives."""
+
+import pytest
+
+from tests.app.visiting import Page, edited, ids_of, library, link_to, sample, unrunnable
+
+TEXT = "The teacher's café, 你好<|endoftext|>"
+
+
+@pytest.mark.parametrize(("name", "text"), [("english", TEXT), ("characters", "The teacher"), ("dna", "GATTACA")])
+def test_a_text_gets_the_ids_of_the_library(name, text):
+    shown = Page(tokenizer=f"sample:{name}", text=text).explorer
+    assert shown["ids"] == ids_of(shown["strip"]) == library(sample(name)).encode(text).ids
+    assert shown["mergeCount"] == len(sample(name)["model"]["merges"])
+    assert shown["roundTrip"]["exact"]
+
+
+@pytest.mark.parametrize("count", [0, 4, 5])  # the fifth merge makes " the"
+def test_a_limit_on_merges_gives_the_ids_of_a_file_cut_there(count):
+    shorter = sample()
+    del shorter["model"]["merges"][count:]
+    assert Page(text="in the end", merges=str(count)).explorer["ids"] == library(shorter).encode("in the end").ids
+
+
+@pytest.mark.parametrize(("way", "typed"), [("hex", "68 65"), ("bits", "01101000 01100101"), ("ids", "257")])
+def test_other_kinds_of_input_stand_for_their_text(way, typed):
+    shown = Page(text=typed, input=way).explorer
+    assert (shown["asText"], shown["ids"]) == ("he", library().encode("he").ids)
+
+
+def test_input_that_cannot_be_read_gives_a_reason_and_no_ids():
+    shown = Page(text="6z", input="hex").explorer
+    assert "hex" in shown["error"]
+    assert "ids" not in shown
+
+
+def test_dropped_text_is_owned_up_to():
+    document = edited(lambda document: document["model"]["vocab"].pop("Q"))
+    shown = Page(tokenizer=link_to(document), text="aQQb").explorer
+    assert shown["ids"] == library(document).encode("aQQb").ids
+    assert shown["roundTrip"] == {"exact": False, "text": "2 characters dropped"}
+
+
+def test_the_address_says_where_the_stepper_starts():
+    assert Page(step="3", word="1", predict="1").explorer["opening"] == {"step": 3, "word": 1, "predict": True}
+
+
+def test_an_unrunnable_tokenizer_says_why():
+    page = Page(tokenizer=link_to(unrunnable()))
+    assert "cannot run" in page.said
+    assert not page.sent_to("explore")

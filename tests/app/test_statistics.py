@@ -1,0 +1,85 @@
+"""The Statistics page draws the figures that a plain count of the file gives."""
+
+from collections import Counter
+
+from tests.app.visiting import Page, edited, library, link_to, sample, unrunnable
+from tokenizer import samples
+
+MODEL = sample()["model"]
+MERGES = [merge.split(" ") for merge in MODEL["merges"]]
+CORPUS = "the teacher reads the café menu\nand then the other one"
+
+
+def bars(rows):
+    return {value: count for value, count in zip(rows["value"], rows["count"], strict=True) if count}
+
+
+def depths():
+    found = {}
+    for left, right in MERGES:
+        found[left + right] = 1 + max(found.get(left, 0), found.get(right, 0))
+    return found.values()
+
+
+def test_the_headline_numbers_are_those_of_the_file():
+    page = Page("stats", tokenizer=link_to(edited(lambda document: document["model"]["vocab"].update(zzz=1257))))
+    expected = {
+        "Tokens": library().get_vocab_size() + 1,
+        "Merges": len(MERGES),
+        "Byte tokens": 256,
+        "Longest, bytes": max(len(left + right) for left, right in MERGES),  # one letter is stored for each byte
+        "Merge depth": max(depths()),
+        "Unreachable": 1,
+    }
+    assert {name: page.number(name) for name in expected} == expected
+
+
+def test_the_vocabulary_charts_count_every_token():
+    page = Page("stats")
+    ordinary = MODEL["vocab"].keys() - {"<|endoftext|>"}
+    assert bars(page.chart("in bytes")) == Counter(map(len, ordinary))
+    assert page.chart("kinds of token")["count"].sum() == library().get_vocab_size()
+    assert list(page.chart("Which bytes")["count"]) == [1] * 256
+    numbers = page.chart("Which numbers").query("count > 0")["number"]
+    assert list(numbers) == [n for n in range(1000) if {f"{n}", f"Ġ{n}"} & ordinary]
+
+
+def test_the_rank_charts_follow_the_merge_list():
+    page = Page("stats", charts="Merge ranks", text=CORPUS)
+    assert bars(page.chart("How deep")) == Counter(depths())
+    lengths = page.chart("later tokens longer")
+    assert list(lengths["mean"]) == [
+        sum(len(left + right) for left, right in MERGES[low:high]) / (high - low)
+        for low, high in zip(lengths["low"], lengths["high"], strict=True)
+    ]
+    # Each merge takes one token away.
+    assert page.chart("your text")["fires"].sum() == len(CORPUS.encode()) - len(library().encode(CORPUS).ids)
+    assert "rank + 256" in page.said
+
+
+def test_a_corpus_is_counted_as_the_library_encodes_it():
+    page = Page("stats", charts="On a corpus")
+    assert page.number("Corpus tokens") == len(library().encode(samples.corpus()).ids)
+
+    ids, size = library().encode(CORPUS).ids, len(CORPUS.encode())
+    expected = {
+        "Corpus bytes": size,
+        "Corpus tokens": len(ids),
+        "Bytes per token": round(size / len(ids), 2),
+        "Tokens per word": round(len(ids) / len(CORPUS.split()), 2),
+        "Vocabulary used": len(set(ids)),
+    }
+    page.paste_corpus(CORPUS)
+    assert {name: page.number(name) for name in expected} == expected
+    curve = list(page.chart("How big")["tokens"])
+    assert (curve[0], curve[-1]) == (size, len(ids))
+    costs = page.chart("each language")
+    assert dict(zip(costs["name"], costs["count"], strict=True)) == {
+        language: len(library().encode(passage).ids) for language, passage in samples.languages().items()
+    }
+
+
+def test_an_unrunnable_tokenizer_has_no_corpus_charts():
+    page = Page("stats", charts="On a corpus", tokenizer=link_to(unrunnable()))
+    assert "cannot run" in page.said
+    assert not page.charts

@@ -1,0 +1,50 @@
+"""The Train page reproduces worked examples, sets exercises and grades answers."""
+
+from tests.app.visiting import Page
+from tokenizer.teaching.recipes import COURSES
+from tokenizer.teaching.worksheet import exercise
+
+
+def test_it_opens_on_the_example_of_sennrich_et_al():
+    # Worked from low 5, lower 2, newest 6, widest 3.
+    assert Page("train").merges_learnt[:5] == [("es", 9), ("est", 9), ("est</w>", 9), ("lo", 7), ("low", 7)]
+
+
+def test_choosing_a_course_brings_its_example():
+    # Worked from hug 10, pug 5, pun 12, bun 4, hugs 5.
+    page = Page("train").enter("Course recipe", "hf-course")
+    assert page.merges_learnt == [("ug", 20), ("un", 16), ("hug", 15), ("pun", 12)]
+    assert page.enter("Merges", 2).merges_learnt == [("ug", 20), ("un", 16)]
+
+
+def test_the_address_gives_the_corpus_the_count_and_the_tie_rule():
+    address = {"recipe": "hf-course", "corpus": "ab 2\ncd 2", "count": "1"}
+    assert Page("train", **address).merges_learnt == [("ab", 2)]
+    assert Page("train", **address, ties="greatest").merges_learnt == [("cd", 2)]
+
+
+def test_the_trained_tokenizer_can_be_explored():
+    page = Page("train", recipe="hf-course").click("Explore this tokenizer")
+    assert page.explorer["mergeCount"] == 4
+    assert "hug" in [chip["text"] for chip in page.explorer["strip"]]
+
+
+def test_the_worksheet_has_the_words_of_its_number_and_no_answers():
+    page = Page("train", part="Worksheet").enter("Sheet number", 7)
+    words, counts = zip(*exercise(COURSES["sennrich"].recipe, 7).counts, strict=True)
+    assert " ".join(words) in page.framed
+    assert " ".join(map(str, counts)) in page.framed
+    assert "+" not in page.framed  # as between the halves of a merge
+
+
+def test_each_handed_in_file_gets_its_verdict():
+    # After three merges p + un has 12. After four, p + ug and hug + s tie with 5.
+    right = "u g\nu n\nh ug\np un\n"
+    files = {"right.txt": right + "p ug\n", "tied.txt": right + "hug s\n", "wrong.txt": "u g\nh ug\nu n\n"}
+    [table] = Page("train", part="Grade", recipe="hf-course").upload("Students' files", files).tables
+    assert {row["Name"]: (row["Verdict"].split()[-1], row["First difference"]) for row in table} == {
+        "right.txt": ("same", None),
+        "tied.txt": ("tie", 4),
+        "wrong.txt": ("wrong", 1),
+    }
+    assert (table[2]["Expected count"], table[2]["Submitted count"]) == (16, 15)
