@@ -23,7 +23,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-_NOT_QUICK = {"shared", "hub_file", "browser"}  # fixtures
+_NOT_QUICK = {"shared", "hub_file", "browser", "tokenizers_1"}  # fixtures
 
 
 def pytest_addoption(parser):
@@ -57,12 +57,13 @@ def hub_file():
     """hub_file(name, filename="tokenizer.json") is the path of a downloaded file."""
     from huggingface_hub import hf_hub_download
 
+    try:
+        hub.fetch("openai-community/gpt2")
+    except LoadError as error:
+        unavailable(f"the Hugging Face Hub is not available: {error}")
+
     @cache
     def download(name, filename="tokenizer.json"):
-        try:
-            hub.fetch(name)
-        except LoadError as error:
-            unavailable(f"the Hugging Face Hub is not available: {error}")
         return Path(hf_hub_download(name, filename))
 
     return download

@@ -4,12 +4,9 @@ import base64
 import csv
 import io
 import json
-import os
-import subprocess
 from collections import Counter
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import gguf
@@ -17,7 +14,7 @@ import regex
 import sentencepiece
 
 from tests.awkward import awkward_strings
-from tests.conftest import ROOT, unavailable
+from tests.conftest import ROOT
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats import reading
 from tokenizer.formats.sources.files import File
@@ -207,27 +204,3 @@ def write_gguf(path, pre="gpt-2", model="gpt2", tokens=None, merges=None):
     writer.write_kv_data_to_file()
     writer.close()
     return path
-
-
-_IN_VERSION_1 = """
-import json, sys, tokenizers
-assert tokenizers.__version__.startswith("1."), tokenizers.__version__
-job = json.load(sys.stdin)
-loaded = tokenizers.Tokenizer.from_file(job["path"])
-if job["save_as"]:
-    loaded.save(job["save_as"])
-    loaded = tokenizers.Tokenizer.from_file(job["save_as"])
-compiled = loaded.compile()
-json.dump([list(compiled.encode(text).ids) for text in job["texts"]], sys.stdout)
-"""
-
-
-def tokenizers_1(path, texts, save_as=""):
-    """text -> the ids of tokenizers 1.0, which cannot be installed beside 0.23."""
-    python = Path(os.environ.get("TOKENIZERS_1_PYTHON") or ROOT / ".venv-tokenizers-1" / "bin" / "python")
-    if not python.exists():
-        unavailable("there is no environment with tokenizers 1.0: run make test, or set TOKENIZERS_1_PYTHON")
-    job = json.dumps({"path": str(path), "save_as": str(save_as), "texts": texts})
-    done = subprocess.run([python, "-c", _IN_VERSION_1], input=job, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr[-500:]
-    return dict(zip(texts, json.loads(done.stdout), strict=True)).get

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import regex
 import tokenizers
 
 import tokenizer
@@ -20,15 +21,17 @@ from tests.formats.format_helpers import (
     rank_file,
     sentencepiece_model,
     tekken_file,
-    tokenizers_1,
     train,
     write_gguf,
 )
 from tokenizer.formats import writing
 
-TEXTS = [CORPUS[:400], CORPUS[-100:], "", *awkward_strings(150, extra=["<|endoftext|>", "</s>", "<sep>", "[SEP]"])]
-# The warnings name these: combining marks under a character map, and ties in runs of one character.
-PLAIN_TEXTS = [*CORPUS.splitlines(), "", " a  b ", "你 ﬁ Ａ\t<sep>x", "a<sep><sep> b"]
+TEXTS = [
+    *[CORPUS[:400], CORPUS[-100:], "", " a  b ", "你 ﬁ Ａ\t<sep>x", "a<sep><sep> b"],
+    *awkward_strings(150, extra=["<|endoftext|>", "</s>", "<sep>", "[SEP]"]),
+]
+# What a warning says may differ, and test_inexact_conversion.py shows to differ
+MAY_DIFFER = {"combining marks": r"\p{Grapheme_Extend}", "control": "</?s>|<unk>|<0x"}
 
 
 def with_marked_characters(marker):
@@ -68,70 +71,100 @@ SENTENCEPIECE = [
 ]
 
 
-def check(tok, tmp_path, texts=TEXTS):
+REAL = [
+    "sentencepiece",
+    "tiktoken-whisper",
+    "gguf/ggml-vocab-llama-spm.gguf",
+    "gguf/ggml-vocab-bert-bge.gguf",
+    "minbpe-regex/regex.model",
+    "minbpe-tamil",
+    "home-cs336-lossy",
+    "pasted/babyllama.txt",
+    "pasted/cut-off.txt",
+    "pasted/private-use-bytes.txt",
+    "pasted/spaces-in-tokens.txt",
+]
+
+
+def made(files, **assume):
+    return lambda _: opened(files(), **assume)
+
+
+def from_sentencepiece(**options):
+    return made(lambda: {"model": sentencepiece_model(**options)})
+
+
+def from_gguf(pre):
+    return lambda folder: tokenizer.load(write_gguf(folder / "model", pre=pre))
+
+
+# Each takes a folder to write in, and gives a tokenizer.
+SOURCES = {
+    **{name: made(files) for name, files in SMALL.items()},
+    **{
+        f"pattern {pattern}, prefix space {space}": made(gpt2_files, pattern=pattern, prefix_space=space)
+        for pattern in ["none", "whitespace", "o200k", r"\w+|\S"]
+        for space in ["yes", "no"]
+    },
+    **{f"GGUF {pre}": from_gguf(pre) for pre in ["falcon", "deepseek-llm", "deepseek-v3", "llama-bpe"]},
+    **{
+        f"SentencePiece {kind}, {next(iter(options), 'defaults')}": from_sentencepiece(model_type=kind, **options)
+        for kind in ["bpe", "unigram"]
+        for options in SENTENCEPIECE
+    },
+}
+
+
+def converted(tok, folder):
+    """The file, and the texts that none of its warnings is about."""
     written = writing.write(tok.spec)
-    path = tmp_path / "converted.json"
+    path = folder / "converted.json"
     path.write_bytes(written.data)
+    warned_of = [pattern for words, pattern in MAY_DIFFER.items() if words in " ".join(written.warnings)]
+    return path, [text for text in TEXTS if not any(regex.search(pattern, text) for pattern in warned_of)]
+
+
+def check_in_version_0(tok, folder):
+    path, texts = converted(tok, folder)
     library = tokenizers.Tokenizer.from_file(str(path))
     assert not differences(tok.encode, lambda text: library.encode(text).ids, texts)
+    for ids in map(tok.encode, texts[:2]):
+        assert tok.decode(ids) == library.decode(ids, skip_special_tokens=False)
+
+
+def check_in_version_1(tokenizers_1, tok, folder):
+    path, texts = converted(tok, folder)
+    if any(stage.get("dummy_space") == "suffix" for _, stage in tok.spec.stages("normalizer")):
+        texts = list(filter(tok.encode, texts))  # the others have a test of their own below
     assert not differences(tok.encode, tokenizers_1(path, texts), texts)
-    assert not differences(lambda text: tok.decode(tok.encode(text)), decoded_by(library), texts[:2])
-    return written.warnings
 
 
-def decoded_by(library):
-    return lambda text: library.decode(library.encode(text).ids, skip_special_tokens=False)
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_small_file_gives_our_ids_in_tokenizers_0(tmp_path, name):
+    check_in_version_0(SOURCES[name](tmp_path), tmp_path)
 
 
-@pytest.mark.parametrize("name", SMALL)
-def test_small_files(tmp_path, name):
-    check(opened(SMALL[name]()), tmp_path)
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_small_file_gives_our_ids_in_tokenizers_1(tokenizers_1, tmp_path, name):
+    check_in_version_1(tokenizers_1, SOURCES[name](tmp_path), tmp_path)
 
 
-@pytest.mark.parametrize("pattern", ["none", "whitespace", "o200k", r"\w+|\S"])
-@pytest.mark.parametrize("prefix_space", ["yes", "no"])
-def test_overridden_splitting(tmp_path, pattern, prefix_space):
-    check(opened(gpt2_files(), pattern=pattern, prefix_space=prefix_space), tmp_path)
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="tokenizers 1.0 gives a ▁, and no warning says so")
+def test_a_blank_text_gives_no_token_in_tokenizers_1_where_spaces_end_words(tokenizers_1, tmp_path):
+    tok = opened({"model": sentencepiece_model(model_type="bpe", treat_whitespace_as_suffix=True)})
+    assert tokenizers_1(converted(tok, tmp_path)[0], [" "])(" ") == tok.encode(" ") == []
 
 
-@pytest.mark.parametrize("name", ["falcon", "deepseek-llm", "deepseek-v3", "llama-bpe"])
-def test_gguf_pre_tokenizers(tmp_path, name):
-    check(tokenizer.load(write_gguf(tmp_path / "model", pre=name)), tmp_path)
+@pytest.mark.parametrize("source", REAL)
+def test_a_real_file_converts_exactly_for_tokenizers_0(shared, tmp_path, source):
+    tok = tokenizer.load(shared / source)
+    assert not writing.write(tok.spec).warnings
+    check_in_version_0(tok, tmp_path)
 
 
-@pytest.mark.parametrize("kind", ["bpe", "unigram"])
-@pytest.mark.parametrize("options", SENTENCEPIECE, ids=lambda options: next(iter(options), "defaults"))
-def test_sentencepiece(tmp_path, kind, options):
-    check(opened({"model": sentencepiece_model(model_type=kind, **options)}), tmp_path, PLAIN_TEXTS)
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "sentencepiece",
-        "tiktoken-whisper",
-        "gguf/ggml-vocab-llama-spm.gguf",
-        "gguf/ggml-vocab-bert-bge.gguf",
-        "minbpe-regex/regex.model",
-        "minbpe-tamil",
-        "home-cs336-lossy",
-        "pasted/babyllama.txt",
-        "pasted/cut-off.txt",
-        "pasted/private-use-bytes.txt",
-        "pasted/spaces-in-tokens.txt",
-    ],
-)
-def test_real_files_convert_exactly(shared, tmp_path, source):
-    assert not check(tokenizer.load(shared / source), tmp_path)
-
-
-def test_what_cannot_be_expressed_is_warned_of(shared):
-    def warnings(tok):
-        return " ".join(writing.write(tok.spec).warnings)
-
-    assert "one pass" in warnings(opened(gpt2_files(), merge_rule="in-order"))
-    assert "bare </w>" in warnings(tokenizer.load(shared / "home-eow"))
-    assert "combining marks" in warnings(opened({"model": sentencepiece_model(model_type="bpe")}))
+@pytest.mark.parametrize("source", REAL)
+def test_a_real_file_converts_exactly_for_tokenizers_1(shared, tokenizers_1, tmp_path, source):
+    check_in_version_1(tokenizers_1, tokenizer.load(shared / source), tmp_path)
 
 
 def without_defaults(document):

@@ -1,7 +1,6 @@
 """Each published format gives the ids of its own library."""
 
 import base64
-import json
 
 import pytest
 import sentencepiece
@@ -16,6 +15,7 @@ from tests.formats.format_helpers import (
     TEXTS,
     assumed,
     bare_ids,
+    bert_vocab,
     codes_file,
     differences,
     gpt2_files,
@@ -27,9 +27,7 @@ from tests.formats.format_helpers import (
     sentencepiece_model,
     tekken_file,
     to_base64,
-    tokenizers_1,
 )
-from tokenizer.formats import writing
 
 LLAMA_3_PATTERN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
@@ -47,6 +45,15 @@ SYMBOLS = ["<sep>", "ＡＢ", "<ctl>", "</s>", "<unk>", "the "]
 
 def library_ids(reference, **options):
     return lambda text: reference.encode(text, **options).ids
+
+
+@pytest.mark.parametrize("lowercase", [None, True, False])
+def test_a_small_vocab_txt_is_lower_cased_unless_its_config_says_not(lowercase):
+    config = {} if lowercase is None else {"config": {"do_lower_case": lowercase}}
+    vocab = {token: id_ for id_, token in enumerate(bert_vocab().split())}
+    reference = tokenizers.BertWordPieceTokenizer(vocab, lowercase=lowercase is not False)
+    tok = opened({"vocab.txt": bert_vocab(), **config})
+    assert not differences(tok.encode, library_ids(reference), ["Thing [MASK].", *TEXTS])
 
 
 @pytest.mark.parametrize("companions", [[], ["tokenizer_config.json"]])
@@ -143,6 +150,11 @@ def test_tekken_shifts_its_ranks_and_stops_at_its_declared_size():
     assert tok.decode([1, 3]) == "<s>[INST]"
 
 
+def test_tekken_takes_the_names_of_its_control_tokens_from_its_own_list():
+    tok = opened({"tekken.json": tekken_file() | {"special_tokens": [{"rank": 3, "token_str": "[MINE]"}]}})
+    assert tok.decode([3, 4]) == "[MINE]<SPECIAL_4>"
+
+
 def test_minbpe():
     tok = opened({"model": minbpe_file()})
     assert not differences(tok.encode, on_bytes().encode, TEXTS)
@@ -183,47 +195,3 @@ def test_sentencepiece_options(kind, options):
 def test_a_sentencepiece_word_model_is_refused_by_name():
     with pytest.raises(tokenizer.LoadError, match="word or character model"):
         opened({"model": sentencepiece_model(model_type="char")})
-
-
-def check_version_2(source, tmp_path):
-    texts = awkward_strings(200, extra=["</s>", "<s>", "[SEP]", "<|endoftext|>", "<mask>"])
-    written = tmp_path / "2.0.json"
-    theirs = tokenizers_1(source, texts, save_as=written)
-    tok = tokenizer.load(written)
-    assert tok.spec.format == 'tokenizer.json "2.0"'
-    assert not differences(tok.encode, theirs, texts)
-    converted = tokenizers.Tokenizer.from_str(writing.write(tok.spec).data.decode())
-    assert not differences(library_ids(converted), theirs, texts)
-
-
-@pytest.mark.parametrize("name", ["llama2-phi3", "clip", "llama3-style-small", "old-latex-ocr", "tortoise"])
-def test_files_written_by_tokenizers_1(shared, tmp_path, name):
-    check_version_2(shared / f"hf-{name}" / "tokenizer.json", tmp_path)
-
-
-@pytest.mark.parametrize("name", ["google-bert/bert-base-uncased", "google-t5/t5-small", "FacebookAI/roberta-base"])
-def test_hub_files_written_by_tokenizers_1(hub_file, tmp_path, name):
-    check_version_2(hub_file(name), tmp_path)
-
-
-METASPACE = {"type": "Metaspace", "replacement": "▁"}
-
-
-@pytest.mark.parametrize(
-    "pre_tokenizer",
-    [
-        {**METASPACE, "prepend_scheme": "first", "split": False},
-        {**METASPACE, "prepend_scheme": "always", "split": True},
-        {**METASPACE, "prepend_scheme": "never", "split": True},
-        {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": True, "use_regex": True},
-        {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": True, "use_regex": False},
-    ],
-    ids=lambda stage: "-".join(map(str, stage.values())),
-)
-def test_stages_that_tokenizers_1_restates(tmp_path, pre_tokenizer):
-    empty = {"pre_tokenizer": pre_tokenizer, "model": {"type": "BPE", "vocab": {}, "merges": []}}
-    trained = tokenizers.Tokenizer.from_str(json.dumps(empty))
-    trainer = tokenizers.trainers.BpeTrainer(vocab_size=300, special_tokens=["</s>"], show_progress=False)
-    trained.train_from_iterator(CORPUS.splitlines(), trainer)
-    trained.save(str(tmp_path / "1.0.json"))
-    check_version_2(tmp_path / "1.0.json", tmp_path)
