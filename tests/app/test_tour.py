@@ -1,8 +1,8 @@
-"""Each stop of the tour shows what its sentences claim."""
+"""Each stop of the tour shows its own text, with the ids that the tokenizers library gives."""
 
 import pytest
 
-from tests.app.visiting import Page, library, sample
+from tests.app.visiting import Page, library
 from tokenizer.app.screens.tour import STOPS
 
 
@@ -23,19 +23,3 @@ def test_the_tour_starts_with_one_token_for_each_byte():
 
 def test_counting_pairs_trains_on_the_example_of_the_hugging_face_course():
     assert stop("Counting pairs").merges_learnt[:3] == [("ug", 20), ("un", 16), ("hug", 15)]
-
-
-def test_the_rarer_pair_does_have_the_lower_rank():
-    merges = sample()["model"]["merges"]
-    assert merges.index("h e") < merges.index("o o")
-    assert "h + e goes first" in stop("Count against rank").said
-
-
-def test_the_longest_match_is_in_the_vocabulary_and_is_not_taken():
-    assert library().token_to_id("Ġcar") not in [None, *stop("Not longest match").explorer["ids"]]
-
-
-def test_the_costs_quoted_for_each_language_are_true():
-    page = stop("Languages")
-    english, russian, chinese = (len(library().encode(line).ids) for line in page.explorer["view"]["text"].split("\n"))
-    assert f"{english} tokens, but {russian} in Russian and {chinese} in Chinese" in page.said

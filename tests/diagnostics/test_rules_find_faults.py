@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from tests.awkward import awkward_strings
 from tests.conftest import ROOT
@@ -119,6 +119,21 @@ def test_a_repair_brings_the_original_model_back(plant):
     plant(document)
     mended = json.loads(repaired({"tokenizer.json": dumped(document)}, unsafe=True)[1])
     assert (vocab(mended), merges(mended)) == (vocab(healthy()), merges(healthy()))
+
+
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [(pre_tokenizers.WhitespaceSplit(), {"end_of_word_suffix": "</w>"}), (None, {})],
+    ids=["word ends are marked", "plain text"],
+)
+def test_a_missing_decoder_is_replaced_by_one_that_brings_the_text_back(words, options):
+    trained = Tokenizer(models.BPE(**options))
+    trained.pre_tokenizer = words
+    trainer = trainers.BpeTrainer(vocab_size=200, show_progress=False, **options)
+    trained.train_from_iterator(samples.text("prose.txt")[:5000].splitlines(), trainer)
+    text, mended = "the teacher reads", library(repaired({"t.json": trained.to_str()}, rules=["no-decoder"])[1])
+    assert trained.decode(trained.encode(text).ids) != text
+    assert mended.decode(mended.encode(text).ids) == text
 
 
 def test_a_repair_keeps_everything_else():

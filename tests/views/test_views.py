@@ -6,6 +6,8 @@ import pytest
 
 import tokenizer
 from tests.awkward import awkward_strings
+from tests.described import from_json
+from tests.diagnostics.plantings import healthy
 from tokenizer import limits, samples
 from tokenizer.app.screens import tour
 from tokenizer.showing import spreadsheet_text, visible
@@ -36,10 +38,8 @@ def replayed(walk):
     return [node for word in state.values() for node in word]
 
 
-@pytest.mark.parametrize("source", SOURCES)
-def test_replaying_the_steps_gives_the_final_tokens(shared, source):
-    loaded = tokenizer.load(shared / source)
-    for text in ["", "\0", "a\ud800b", *awkward_strings(150)]:
+def check_replay(loaded, count):
+    for text in ["", "\0", "a\ud800b", *awkward_strings(count)]:
         result = explore(loaded, View(text[:60]))
         json.dumps(result, allow_nan=False, ensure_ascii=False).encode()
         tokens = [chip for chip in result["strip"] if chip.get("word") is not None]
@@ -50,6 +50,16 @@ def test_replaying_the_steps_gives_the_final_tokens(shared, source):
         ), text
         assert [chip["id"] for chip in result["strip"] if "id" in chip] == loaded.encode(text[:60])
         assert all(column["same"] for column in aligned(loaded, loaded, text[:60]))
+
+
+@pytest.mark.parametrize("kind", ["bytes", "characters", "fallback", "wordpiece", "unigram"])
+def test_replaying_the_steps_of_each_kind_of_model_gives_the_final_tokens(kind):
+    check_replay(from_json(json.dumps(healthy(kind))).tokenizer, 25)
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_replaying_the_steps_of_a_real_file_gives_the_final_tokens(shared, source):
+    check_replay(tokenizer.load(shared / source), 150)
 
 
 @pytest.mark.parametrize("source", SOURCES)
