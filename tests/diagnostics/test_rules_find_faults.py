@@ -72,6 +72,7 @@ def test_a_planted_fault_is_found_once_at_its_place(case):
         assert finding.severity == "error"
 
 
+@pytest.mark.slow
 @each_case
 def test_fixes_converge_on_a_file_that_the_library_loads(case):
     result, text = repaired(case.files(), unsafe=True)
@@ -81,6 +82,7 @@ def test_fixes_converge_on_a_file_that_the_library_loads(case):
         assert repaired({"tokenizer.json": text}, unsafe=True)[1] == text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [case for case in CASES if case.refused is False], ids=lambda case: case.rule)
 def test_safe_fixes_change_no_id_and_no_encoding_that_worked(case):
     files = case.files()
@@ -172,6 +174,7 @@ def test_all_faults_are_reported_at_once_in_a_file_that_cannot_run():
     assert all(finding.demonstration.caveat for finding in diagnosis.findings)
 
 
+@pytest.mark.slow
 def test_a_pattern_that_never_ends_is_a_finding():
     document = healthy("characters")
     document["normalizer"] = {"type": "Replace", "pattern": {"Regex": r"(?:(?:.?){1,30}){1,30}\d\d\d"}, "content": ""}

@@ -93,6 +93,7 @@ def test_the_first_k_merges_act_as_a_tokenizer_with_only_those(rule, data, text,
     assert whole.encode(text) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES)
 @given(
     data=st.data(),

@@ -31,6 +31,7 @@ ORDERS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", [",", "\t", " ", "json"])
 @pytest.mark.parametrize("names", ORDERS, ids=" ".join)
 def test_ids_in_any_order(names, form):

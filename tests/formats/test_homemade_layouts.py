@@ -80,6 +80,7 @@ def rows_of(trained, part, first=0):
     return [(part(a), part(b), first + ids(a + b), rank) for rank, (a, b) in enumerate(trained.merges)]
 
 
+@pytest.mark.slow
 @settings(max_examples=300, phases=[Phase.generate])
 @given(
     spelling=st.sampled_from(list(TRAINED)),

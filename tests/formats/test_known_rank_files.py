@@ -50,6 +50,7 @@ def test_gpt_2(hub_file, monkeypatch):
     check(ranks, pattern, specials)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "size", "rank_of_the"),
     [("p50k_base", 50_280, 262), ("cl100k_base", 100_256, 279), ("o200k_base", 199_998, 290)],
@@ -59,6 +60,7 @@ def test_openai(monkeypatch, name, size, rank_of_the):
     check(generated(size, rank_of_the, taken=specials.values()), pattern, specials)
 
 
+@pytest.mark.slow
 def test_qwen_splits_each_digit_and_composes_accents(monkeypatch):
     pattern = definition("cl100k_base", monkeypatch)[0].replace("{1,3}+", "").replace(r"\s++$|", "")
     names = ["endoftext", "im_start", "im_end", *(f"extra_{number}" for number in range(205))]
@@ -66,5 +68,6 @@ def test_qwen_splits_each_digit_and_composes_accents(monkeypatch):
     check(generated(151_643, 279), pattern, specials, lambda text: unicodedata.normalize("NFC", text))
 
 
+@pytest.mark.slow
 def test_the_size_alone_is_not_enough():
     assert assumed(opened_ranks(generated(50_256, 300)))["special_tokens"] == "none"

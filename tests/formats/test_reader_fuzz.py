@@ -152,6 +152,7 @@ def some_override(rng):
     return {option: rng.choice([*OPTIONS[option].choices, "a", "7"])} if rng.random() < 0.15 else {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SEEDS)
 def test_mutated_files(name):
     seeds, read = SEEDS[name](), 0

@@ -14,6 +14,7 @@ from tests.formats.format_helpers import tekken_file, to_base64
 from tokenizer import limits
 
 pytest.importorskip("resource")
+pytestmark = pytest.mark.slow  # each case starts a process, and many write a huge file
 
 CAPPED = """
 import resource, sys

@@ -170,6 +170,7 @@ SAVED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("name", TEXT_FORMATS)
 def test_however_text_was_saved(name, saved):

@@ -15,6 +15,7 @@ from tests.conftest import ROOT
 from tests.released.files import CORPUS, MERGES, SMALL, edited, hub_cache, read, write
 
 
+@pytest.mark.slow
 def test_python_m_runs_a_command_on_a_hugging_face_name(tmp_path):
     command = [sys.executable, "-m", "tokenizer", "encode", "someone/small", "--json"]
     printed = subprocess.check_output(command, input=b"the cat", cwd=ROOT, env=os.environ | hub_cache(tmp_path))

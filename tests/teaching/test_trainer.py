@@ -63,6 +63,7 @@ def test_cs336_reference_merges(shared, cli, tmp_path):
     assert [" ".join(pair) for pair in tokenizer.load(tmp_path / "t.json").spec.model.merges] == reference
 
 
+@pytest.mark.slow
 def test_huggingface_recipe_equals_the_real_trainer():
     text = mixed_text(1_000_000)
     real = tokenizers.Tokenizer(tokenizers.models.BPE())
