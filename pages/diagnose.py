@@ -1,16 +1,21 @@
 from tokenizer.app import shell
 from tokenizer.app.screens import findings, findings_in_corpus, repair
+from tokenizer.app.state.page_views import DiagnoseView
 from tokenizer.app.widgets import health, layout, plain
 
-loaded = shell.page()
+loaded = shell.page_with_tokenizer()
+layout.heading("Diagnose", "Find what is wrong with a tokenizer file, and repair it.")
 with plain.errors_shown():
     diagnosis = health.diagnosis(loaded)
-    repair.result(loaded)
-    findings.verdict(diagnosis)
+    if loaded.origin:
+        repair.result(loaded, loaded.origin, diagnosis)
+    else:
+        findings.verdict(diagnosis)
     layout.tabs(
+        DiagnoseView,
         "diagnose_tab",
         {
-            "Findings": lambda: findings.listing(loaded, diagnosis),
+            "Findings": lambda: findings.listing(diagnosis),
             "Repair": lambda: repair.draw(loaded, diagnosis),
             "Your corpus": lambda: findings_in_corpus.draw(loaded),
         },

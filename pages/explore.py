@@ -1,7 +1,7 @@
 from tokenizer.app import shell
-from tokenizer.app.state import session
-from tokenizer.app.widgets import layout
-from tokenizer.app.widgets.explorer import explorer
+from tokenizer.app.screens import explore
+from tokenizer.app.widgets import plain
 
-if layout.runnable(shell.page()):
-    explorer(opening=session.opening())
+loaded = shell.page_with_tokenizer()
+with plain.errors_shown():
+    explore.draw(loaded)

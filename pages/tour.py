@@ -1,5 +1,7 @@
 from tokenizer.app import shell
 from tokenizer.app.screens import tour
+from tokenizer.app.widgets import plain
 
 shell.page()
-tour.draw()
+with plain.errors_shown():
+    tour.draw()

@@ -1,9 +1,12 @@
 from tokenizer.app import shell
 from tokenizer.app.screens import vocabulary
+from tokenizer.app.state.page_views import VocabularyView
 from tokenizer.app.widgets import layout
 
-loaded = shell.page()
+loaded = shell.page_with_tokenizer()
+layout.heading("Vocabulary", "Every token, and how it is built.")
 layout.tabs(
+    VocabularyView,
     "list",
     {
         "Tokens": lambda: vocabulary.tokens_tab(loaded),

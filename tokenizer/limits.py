@@ -61,5 +61,6 @@ WORK_SECONDS = Limit(600, "seconds", "The time for one piece of long work", _ELS
 WORK_BYTES = Limit(3_000 * MB, "MB", "The memory for one piece of long work", _ELSEWHERE, InputError)
 STORE_BYTES = Limit(2_000 * MB, "MB", "The memory that visitors' tokenizers hold", "Use the command line.")
 HELD_TEXT_BYTES = Limit(200 * MB, "MB", "The memory that visitors' corpora hold", "Use the command line.")
+TYPED_TEXT_BYTES = Limit(100 * MB, "MB", "The memory that long texts named in addresses hold", "Shorten the text.")
 RESULT_BYTES = Limit(500 * MB, "MB", "The memory that results on corpora hold", "Use the command line.")
 HOMEWORK_BYTES = Limit(200 * MB, "MB", "The memory that files for grading hold", "Use the command line.")

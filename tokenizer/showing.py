@@ -21,6 +21,11 @@ def visible(text: str | bytes) -> str:
     return "◌" + shown if unicodedata.category(shown[0])[0] == "M" else shown
 
 
+def from_signs(typed: str) -> str:
+    """A token typed as we show it: "␣a↵" -> " a\\n"."""
+    return typed.translate({ord(sign): character for character, sign in _SIGNS.items()})
+
+
 def opening(text: str, most: int = 80) -> str:
     """The start of a text of any length, made visible."""
     return visible(shortened(text, most))

@@ -5,10 +5,10 @@ import json
 import altair as alt
 import pyarrow
 import pytest
+from tokenizer.app.widgets.inputs import csv_bytes
 
 from tests.described import BERT, GPT2, T5, bpe_json, described, from_json
 from tokenizer import samples
-from tokenizer.app.widgets.inputs import csv_bytes
 from tokenizer.statistics.charts import of_corpus, of_ranks
 from tokenizer.statistics.charts.of_vocabulary import VOCABULARY_CHARTS
 from tokenizer.statistics.rank_measures import order_of

@@ -4,8 +4,9 @@ from typing import Any
 import click
 
 from tokenizer.cli import common
-from tokenizer.comparison.changes import file_changes
-from tokenizer.comparison.texts import compare_corpus, describe_corpus, examples_of, verdict
+from tokenizer.comparison.changes import compare_files
+from tokenizer.comparison.relation import relation, verdict
+from tokenizer.comparison.texts import compare_corpus, describe_corpus, examples_of
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import brief
 from tokenizer.showing import printable
@@ -20,14 +21,16 @@ def compare(a: str, b: str, corpus: Path | None, as_json: bool) -> None:
     """Show what differs between two tokenizers, each a file, folder, zip or Hugging Face name."""
     specs = common.read_spec([a]), common.read_spec([b])
     both = (Tokenizer(specs[0]), Tokenizer(specs[1])) if corpus else None  # files that cannot run are still compared
-    found = file_changes(*specs)
+    files = compare_files(*specs)
+    found, related = files.changes, relation(files)
     examples = examples_of(found, *specs)
     changes = [
         {"kind": c.kind, "message": c.message, "count": c.count, "where": c.where, "example": example}
         for c, example in zip(found, examples, strict=True)
     ]
     report: dict[str, Any] = {"same": not changes, "verdict": verdict(found), "changes": changes}
-    lines = [report["verdict"]]
+    report |= {"relation": related.kind, "overlap": files.overlap._asdict()}
+    lines = [f"{related.headline} {related.detail}"]
     for change, example in zip(found, examples, strict=True):
         lines += [f"{change.kind}: {change.message}", f"    at {change.where[0]}"]
         if example:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokenizer.engine.models.ranking import joined_ranks
 from tokenizer.engine.stages.post_processors import PostProcessing
@@ -41,11 +41,30 @@ class Change:
     suspects: Sequence[str] = field(default=(), compare=False)  # texts on which it may show
 
 
-def file_changes(a: Spec, b: Spec) -> list[Change]:
+class Overlap(NamedTuple):
+    """Counts of tokens."""
+
+    in_a: int
+    in_b: int
+    shared: int
+    same_id: int
+
+
+class FileComparison(NamedTuple):
+    changes: list[Change]
+    overlap: Overlap
+
+
+def compare_files(a: Spec, b: Spec) -> FileComparison:
     if _has_no_equivalent(a) != _has_no_equivalent(b):
         a, b = (_as_tokenizer_json(spec) if _has_no_equivalent(spec) else spec for spec in (a, b))
     sides = _Side(a, b), _Side(b, a)
-    return [*_settings(a, b), *_added_tokens(a, b), *_tokens(*sides), *_merges(*sides)]
+    changes = [*_settings(a, b), *_added_tokens(a, b), *_tokens(*sides), *_merges(*sides)]
+    first, second = (side.all_ids() for side in sides)
+    shared = first.keys() & second.keys()
+    return FileComparison(
+        changes, Overlap(len(first), len(second), len(shared), sum(first[k] == second[k] for k in shared))
+    )
 
 
 def _has_no_equivalent(spec: Spec) -> bool:
@@ -180,6 +199,10 @@ class _Side:
 
     def id_of(self, key: Hashable) -> int:
         return self.spec.model.vocab[self.tokens[key]][1]
+
+    def all_ids(self) -> dict[Hashable, int]:
+        """With the added tokens."""
+        return {self._key(token): id_ for token, id_ in {**self.spec.model.ids, **self.spec.added_ids}.items()}
 
     def score_of(self, key: Hashable) -> float:
         return self.spec.model.scores[self.tokens[key]]

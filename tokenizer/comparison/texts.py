@@ -1,5 +1,6 @@
 """Two tokenizers on the same text: where their tokens part, and why."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from heapq import nsmallest
 from itertools import zip_longest
@@ -65,17 +66,6 @@ def examples_of(changes: Sequence[Change], a: Spec, b: Spec) -> list[str | None]
     return [next(filter(differs, change.suspects or _PROBES), None) for change in changes]
 
 
-def verdict(changes: Sequence[Change]) -> str:
-    if not changes:
-        return "The same: settings, tokens, ids and merges all match."
-    nouns = {"setting": "setting", "added": "added token", "tokens": "token", "merges": "merge"}
-    totals = {noun: sum(c.count for c in changes if c.kind.split("-")[0] == kind) for kind, noun in nouns.items()}
-    if all(change.kind == "tokens-renumbered" for change in changes):
-        return f"The same tokens and merges, but {counted(totals['token'], 'token')} with another id."
-    places = ", ".join(f"{total:,} in {noun}s" for noun, total in totals.items() if total)
-    return f"Different, with {counted(sum(totals.values()), 'change')}: {places}."
-
-
 def columns(a: Trace, b: Trace) -> list[Column]:
     (a_before, a_own, a_after), (b_before, b_own, b_after) = _around_text(a), _around_text(b)
     # A token that covers nothing, such as a prepended ▁, goes with the one after it.
@@ -100,11 +90,21 @@ def _around_text(trace: Trace) -> tuple[list[Token], list[tuple[Span, Token]], l
     return list(trace.tokens[:first]), own, [token for token in trace.tokens[first:] if not token.span]
 
 
-def is_cut_alike(column: Column, a: Side, b: Side) -> bool:
-    def cuts(tokens: Sequence[Token], side: Side) -> list[object]:
-        return [(side.tokenizer.conventions.bytes_of(token.text).strip(), token.kind == "unknown") for token in tokens]
+def _text_of(token: str, own: Tokenizer, other: Tokenizer) -> bytes:
+    """Spaces count, unless one of the two keeps them out of its tokens."""
+    data = own.conventions.bytes_of(token)
+    return data.strip(b" ") if _drops_spaces(own) != _drops_spaces(other) else data
 
-    return cuts(column.a, a) == cuts(column.b, b)
+
+def _drops_spaces(tokenizer: Tokenizer) -> bool:
+    return bool(tokenizer.conventions.prefix or tokenizer.conventions.end_marker)
+
+
+def is_cut_alike(column: Column, a: Side, b: Side) -> bool:
+    def cuts(tokens: Sequence[Token], own: Side, other: Side) -> list[object]:
+        return [(_text_of(token.text, own.tokenizer, other.tokenizer), token.kind == "unknown") for token in tokens]
+
+    return cuts(column.a, a, b) == cuts(column.b, b, a)
 
 
 def why_different(column: Column, a: Side, b: Side) -> str:
@@ -136,7 +136,9 @@ def _overlap(first: Span, second: Span) -> bool:
 
 
 def _touching(items: Sequence[Item], span: Span) -> list[tuple[int, Item]]:
-    return [(at, item) for at, item in enumerate(items) if _overlap(item.span, span)]
+    first = bisect_right(items, span[0], key=lambda item: item.span[1])
+    last = bisect_left(items, span[1], key=lambda item: item.span[0])
+    return [(at, items[at]) for at in range(first, last)]
 
 
 def _added_tokens(side: Side, span: Span) -> list[str]:
@@ -186,7 +188,7 @@ def compare_corpus(a: Tokenizer, b: Tokenizer, text: str, progress: Progress) ->
     def cuts(side: int, tokenizer: Tokenizer, line: str) -> list[bytes]:
         ids = tokenizer.encode(line, add_special_tokens=False)
         for id_ in set(ids) - meanings[side].keys():
-            meanings[side][id_] = tokenizer.conventions.bytes_of(tokenizer.spec.tokens_by_id.get(id_, "")).strip(b" ")
+            meanings[side][id_] = _text_of(tokenizer.spec.tokens_by_id.get(id_, ""), tokenizer, (b, a)[side])
         return [meanings[side][id_] for id_ in ids]
 
     for done, line in enumerate(lines):

@@ -1,22 +1,26 @@
 """The lines of a file around a JSON Pointer or a line number."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
-from tokenizer.errors import LoadError
+from tokenizer.errors import LoadError, shortened
 from tokenizer.formats.sources.files import File
-from tokenizer.formats.sources.json_text import locate, position
+from tokenizer.formats.sources.json_text import locate, pairs_of, position
 from tokenizer.showing import printable
 from tokenizer.spec import Place
 
 _BEFORE, _AFTER, _WIDTH, _LEAD = 1, 2, 100, 30
 _BEFORE_A_FLAG = 4  # reaches the content of an added token
+_MINIFIED, _MOST_LINES = 400, 12  # the length of a line that nobody can read, and what to show in its place
 
 
 @dataclass(frozen=True)
 class Excerpt:
     line: int
-    text: str  # numbered lines, with > before the one meant
+    text: str  # lines, with > before those meant
 
 
 def excerpt(files: Sequence[File], name: str, place: Place) -> Excerpt | None:
@@ -34,7 +38,37 @@ def excerpt(files: Sequence[File], name: str, place: Place) -> Excerpt | None:
     if document is None:
         return _around(file.lines, 1, 1, 0)
     line, column = position(file.text, locate(file.text, document.start, place))
+    if place and line <= len(file.lines) and len(file.lines[line - 1]) > _MINIFIED:
+        return Excerpt(line, "\n".join(_laid_out(document.value, place)))
     return _around(file.lines, line, column, _BEFORE_A_FLAG if place.endswith("strip") else _BEFORE)
+
+
+def _laid_out(value: Any, pointer: str) -> Iterator[str]:
+    """From a file that is all one line: the field with a line for each of its parts, among its neighbours."""
+    entries: list[tuple[Any, Any]] = [(None, value)]
+    at = 0
+    for step in pointer.split("/")[1:]:
+        if not isinstance(inner := entries[at][1], dict | list) or not inner:
+            break
+        entries = pairs_of(inner) if isinstance(inner, dict) else list(enumerate(inner))
+        name = step.replace("~1", "/").replace("~0", "~")
+        if (found := next((n for n, (key, _) in enumerate(entries) if str(key) == name), None)) is None:
+            yield from (f"  {row}" for key, own in entries[:_MOST_LINES] for row in _written(key, own, None))
+            yield f"> (there is no {printable(name)} here)"
+            return
+        at = found
+    around = _BEFORE_A_FLAG if pointer.endswith("strip") else _BEFORE
+    for number in range(max(0, at - around), min(len(entries), at + _AFTER + 1)):
+        rows = _written(*entries[number], 2 if number == at else None)
+        yield from (f"{'>' if number == at else ' '} {row}" for row in rows)
+
+
+def _written(key: object, value: object, indent: int | None) -> list[str]:
+    pieces = json.JSONEncoder(ensure_ascii=False, indent=indent).iterencode(value)
+    name = f"{json.dumps(key, ensure_ascii=False)}: " if isinstance(key, str) else ""
+    rows = (name + "".join(islice(pieces, 40 * _MOST_LINES))).split("\n")
+    kept = [*rows[:_MOST_LINES], "…"] if len(rows) > _MOST_LINES else rows
+    return [printable(shortened(row, _WIDTH if indent else _WIDTH // 2)) for row in kept]
 
 
 def _around(lines: Sequence[str], line: int, column: int, before: int) -> Excerpt | None:

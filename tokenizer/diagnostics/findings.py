@@ -21,7 +21,7 @@ class Fix:
 
     summary: str
     apply: Callable[[Spec], Spec]
-    safe: bool  # it changes no existing id and no encoding that worked
+    safe: bool  # every existing id stays, and text that encoded correctly gets the same ids
 
 
 @dataclass(frozen=True)

@@ -193,7 +193,7 @@ class Subject:
         return self.demonstrate(texts, outcome)
 
     def any_text(
-        self, outcome: str = "The library stops at loading, so even this gives no tokens there."
+        self, outcome: str = "tokenizers stops at loading, so even this gives no tokens there."
     ) -> Demonstration:
         """For a fault that no particular input sets off."""
         return self.demonstration(self.sample, outcome)

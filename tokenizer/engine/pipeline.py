@@ -1,6 +1,6 @@
 """Everything before the model: find added tokens, normalize, and cut the rest into words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tokenizer.engine.models.segmentation import Segmenter
 from tokenizer.engine.stages.added_tokens import Matcher
@@ -56,18 +56,20 @@ class Pipeline:
         if self._needs_spans:
             return [item.token if isinstance(item, Found) else [item.text] for item in self.traced_words(text)[0]]
         cutting = [*self._pre_tokenizing, *self._free_cuts]
-        chunks: list[AddedToken | list[str]] = []
-        length = 0
         with time_limit(len(text)):
-            for raw in self._raw_added.split(text):
-                if raw.token:
-                    chunks.append(raw.token)
-                    continue
-                normalized = self.normalize(text[raw.start : raw.end])
-                check_growth(len(text), length := length + len(normalized))
-                for start, end, token in self._normalized_added.split(normalized):
-                    chunks.append(token or _on_strings(cutting, normalized[start:end]))
-        return chunks
+            return [_on_strings(cutting, run) if isinstance(run, str) else run for run in self.normalized_runs(text)]
+
+    def normalized_runs(self, text: str) -> Iterator[AddedToken | str]:
+        """What the pre-tokenizer is given: added tokens, and the normalized text between them."""
+        length = 0
+        for raw in self._raw_added.split(text):
+            if raw.token:
+                yield raw.token
+                continue
+            normalized = self.normalize(text[raw.start : raw.end])
+            check_growth(len(text), length := length + len(normalized))
+            for start, end, token in self._normalized_added.split(normalized):
+                yield token or normalized[start:end]
 
     def traced_words(self, text: str) -> tuple[list[Item], list[Snapshot]]:
         """The same words with their spans, and the text after each stage."""

@@ -57,7 +57,8 @@ class Tokenizer:
         self._decoders = build_section(spec, "decoder", DECODERS)
         self._decoded_as = {spec.added_ids[token.content]: text for token, text in self.pipeline.sought_as.items()}
         self._word_ids = _WordCache(self.segmenter)
-        self.merge_count = self.segmenter.ranking.size if isinstance(self.segmenter, Bpe) else 0
+        self.all_merges = self.segmenter.ranking if isinstance(self.segmenter, Bpe) else None
+        self.merge_count = self.all_merges.size if self.all_merges else 0
         self.merge_limit: int | None = None
 
     def encode(self, text: str | bytes, add_special_tokens: bool = True) -> list[int]:

@@ -28,7 +28,7 @@ OPTIONS: Mapping[str, Option] = {
         PATTERN_NAMES,
         open_ended=True,
     ),
-    "spelling": Option("Token spelling", "How the file writes a token.", SPELLINGS),
+    "spelling": Option("How tokens are stored", "How the file writes a token.", SPELLINGS),
     "merges_as": Option("Merges given as", "What a merge's entry holds.", ("tokens", "ids", "joined")),
     "columns": Option(
         "Columns of the merges",

@@ -10,6 +10,20 @@ TOKENIZERS: Mapping[str, str] = {
     "characters": "English, on characters",
     "dna": "DNA",
 }
+TITLES: Mapping[str, str] = {**TOKENIZERS, "broken": "Broken on purpose"}
+
+
+def tokenizer_file(name: str) -> bytes:
+    return _broken() if name == "broken" else tokenizer_path(name).read_bytes()
+
+
+def _broken() -> bytes:
+    """The English sample with three faults that real files have."""
+    document = json.loads(tokenizer_file("english"))
+    document["model"]["merges"].remove("Ġt he")
+    document["truncation"] = {"direction": "Right", "max_length": 8, "strategy": "LongestFirst", "stride": 0}
+    document["decoder"] = None
+    return json.dumps(document, ensure_ascii=False).encode()
 
 
 def tokenizer_path(name: str) -> Path:

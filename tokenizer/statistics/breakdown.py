@@ -27,7 +27,15 @@ class Breakdown:
         return self.members.loc[self.marks.index[self.marks.isin(list(marks))]]
 
     def between(self, column: str, low: float, high: float) -> pd.DataFrame:
-        return self.members[self.members[column].between(low, high)]
+        """Only those that some mark stands for."""
+        drawn = self.behind(self.rows["mark"])
+        return drawn[drawn[column].between(low, high)]
+
+    @property
+    def commonest(self) -> tuple[Any, float]:
+        """The name of the mark with the highest count, and its share."""
+        counts = self.rows["count"]
+        return self.rows["name"].iloc[int(counts.argmax())], float(counts.max() / counts.sum())
 
     def per_mark(self, column: str) -> Any:
         return self.members.loc[self.marks.index, column].astype(float).groupby(self.marks)

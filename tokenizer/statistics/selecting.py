@@ -37,6 +37,18 @@ def ordered(rows: pd.DataFrame, column: str, rising: bool) -> pd.DataFrame:
     return rows.sort_values(column, ascending=rising, kind="stable")
 
 
+def learnt_first(tokens: pd.DataFrame) -> pd.DataFrame:
+    """The tokens by rank. Special tokens and single characters, which say little, come last."""
+    says_little = (tokens["kind"] == "special") | (tokens["characters"].fillna(0) < 2)
+    return tokens.loc[says_little.sort_values(kind="stable").index].sort_values("rank", kind="stable")
+
+
+def showcase(tokens: pd.DataFrame) -> int:
+    """The id of the first token that is long enough for a merge tree worth seeing."""
+    words = tokens[tokens["characters"].between(7, 10).fillna(False) & tokens["kind"].str.match("word|continuation")]
+    return int((words if len(words) else tokens)["id"].iloc[0])
+
+
 def search(rows: pd.DataFrame, query: str, mode: Mode, conventions: Conventions) -> pd.DataFrame:
     if not query:
         return rows

@@ -9,7 +9,8 @@ from itertools import accumulate
 from tokenizer import limits
 from tokenizer.engine.models.bpe import Bpe
 from tokenizer.engine.models.segmentation import Segmentation
-from tokenizer.engine.text.alphabet import to_bytes
+from tokenizer.engine.text.alphabet import to_bytes, to_text
+from tokenizer.engine.text.patterns import WHITESPACE, time_limit
 from tokenizer.engine.tokenizer import Tokenizer, as_text
 from tokenizer.progress import Progress, scan, silent
 from tokenizer.spec import AddedToken
@@ -25,6 +26,7 @@ class Usage:
     words: int
     dropped_bytes: int = 0
     unknown_bytes: int = 0
+    unknown_tokens: int = 0
     uses: Counter[str] = field(default_factory=Counter)  # how often each token is in the result
     builds: Counter[str] = field(default_factory=Counter)  # how often a merge makes it, final or not
     fires: Counter[tuple[int, str]] = field(default_factory=Counter)  # by rank and the token made
@@ -36,7 +38,8 @@ class Usage:
 
     @property
     def bytes_per_token(self) -> float:
-        return (self.bytes - self.dropped_bytes) / max(self.tokens, 1)
+        """Of the text that is not lost."""
+        return max(self.bytes - self.dropped_bytes - self.unknown_bytes, 0) / max(self.tokens - self.unknown_tokens, 1)
 
     @property
     def lost_share(self) -> float:
@@ -59,6 +62,7 @@ def usage(tokenizer: Tokenizer, text: str | bytes, progress: Progress = silent, 
         else:
             words.update(chunk)
     limits.TRAINING_SYMBOLS.check(sum(map(len, words)))
+    counts.dropped_bytes = _dropped_by_pre_tokenizer(tokenizer, text, words)
 
     segmenter = tokenizer.segmenter
     tally = _Curve(segmenter, counts.tokens) if curve and isinstance(segmenter, Bpe) and tokenizer.merge_count else None
@@ -72,11 +76,30 @@ def usage(tokenizer: Tokenizer, text: str | bytes, progress: Progress = silent, 
     return counts
 
 
+def _dropped_by_pre_tokenizer(tokenizer: Tokenizer, text: str, words: Counter[str]) -> int:
+    """The bytes that go into it and are in no word. Whitespace counts only where it should have become a token."""
+    conventions = tokenizer.conventions
+    is_stored = tokenizer.spec.has_stage("normalizer", "ByteLevel")
+    with time_limit(len(text)):
+        given = Counter("".join(run for run in tokenizer.pipeline.normalized_runs(text) if isinstance(run, str)))
+    missing: Counter[str] = Counter()
+    for character, times in given.items():
+        for symbol in character if is_stored else conventions.stored(character):
+            missing[symbol] += times
+    for word, times in words.items():
+        for symbol in word:
+            missing[symbol] -= times
+    lost = ((conventions.marked_bytes(symbol), times) for symbol, times in missing.items() if times > 0)
+    keeps_spaces = conventions.byte_level and conventions.marks_spaces
+    return sum(len(data) * times for data, times in lost if keeps_spaces or to_text(data).strip(WHITESPACE))
+
+
 def _count(counts: Usage, tokenizer: Tokenizer, word: str, segmentation: Segmentation, times: int) -> None:
     segmenter, as_bytes = tokenizer.segmenter, tokenizer.conventions.marked_bytes
     for part in segmentation.parts:
         counts.uses[segmenter.unknown_token(part.token) if part.unknown else part.token] += times
         if part.unknown:
+            counts.unknown_tokens += times
             counts.unknown_bytes += times * len(as_bytes(word[part.start : part.end]))
     counts.dropped_bytes += times * len(as_bytes("".join(word[at] for at in segmentation.dropped)))
     if isinstance(segmenter, Bpe):

@@ -2,47 +2,72 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from tokenizer import limits
-from tokenizer.engine.text.alphabet import to_bytes
+from tokenizer.engine.text.alphabet import is_utf8, to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
 from tokenizer.engine.trace import Token, Trace
 from tokenizer.errors import InputError, counted
 from tokenizer.inputs import parse_ids, parse_input
-from tokenizer.showing import printable
+from tokenizer.showing import opening, printable
+from tokenizer.views.losses import explain_losses
 from tokenizer.views.pipeline import StageRow, pipeline
 from tokenizer.views.strip import Chip, strip, token_chip
 from tokenizer.views.walkthrough import Walkthrough, walkthrough
 from tokenizer.vocabulary.examples import DEFAULT_TEXT, Example
+from tokenizer.vocabulary.merges import Merges
+from tokenizer.vocabulary.reach import Reach
+from tokenizer.vocabulary.why import why_in_text
 
 TOKENS_SHOWN = 600
-INPUTS = ("text", "hex", "bits", "ids")
 
 
 @dataclass(frozen=True)
-class View:
-    """What the visitor has typed and chosen."""
+class Typed:
+    """What the visitor has typed."""
 
     text: str = DEFAULT_TEXT
-    input: str = "text"
-    merges: int | None = None
-    start: int = 0  # the first token in the strip
-    focus: int = 0  # the first token in the stepper
-
-    @classmethod
-    def checked(cls, values: Mapping[str, Any]) -> "View":
-        """From a link or the browser. A value that makes no sense is left at its default."""
-        numbers = {f.name: str(values.get(f.name)) for f in fields(cls) if f.name not in ("text", "input")}
-        return cls(
-            values["text"] if isinstance(values.get("text"), str) else DEFAULT_TEXT,
-            values["input"] if values.get("input") in INPUTS else "text",
-            **{name: int(value) for name, value in numbers.items() if value.isdecimal() and len(value) < 10},
-        )
+    input: Literal["text", "hex", "bits", "ids"] = "text"
 
     def content(self, tokenizer: Tokenizer) -> str | bytes:
         limits.PAGE_TEXT.check(len(self.text))
         return tokenizer.decode(parse_ids(self.text)) if self.input == "ids" else parse_input(self.text, self.input)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the visitor is in the text's tokens and steps."""
+
+    merges: int | None = None  # use only this many
+    start: int = 0  # the first token in the strip
+    focus: int = 0  # the first token in the stepper
+    word: int | None = None  # step through this word only
+    step: int | None = None
+    predict: bool = False
+    show: Literal["id", "stored", "bytes"] = "id"  # under each token
+    pipeline: bool = False  # whether it is unfolded
+
+
+@dataclass(frozen=True)
+class View(Place, Typed):
+    @classmethod
+    def of(cls, wider: Place) -> "View":
+        """From a host's view, which has these fields among others."""
+        return cls(**{field.name: getattr(wider, field.name) for field in fields(cls)})
+
+
+class Arrival(TypedDict):
+    """It changes when the host replaces the view, as on Back. Otherwise a component trusts its own view more."""
+
+    id: str
+    resumes: bool  # the host has only lost the view, and wants it sent again
+
+
+class Why(TypedDict):
+    word: int
+    question: str
+    sentences: list[str]
 
 
 class RoundTrip(TypedDict):
@@ -59,7 +84,9 @@ class Result(TypedDict, total=False):
     ids: list[int]
     summary: str
     roundTrip: RoundTrip
+    losses: list[str]
     walkthrough: Walkthrough
+    why: Why | None
     pipeline: list[StageRow]
     asText: str | None
     asHex: str | None
@@ -67,19 +94,21 @@ class Result(TypedDict, total=False):
 
 
 class ExploreData(TypedDict):
-    tokenizer: str  # these three are only compared with their earlier values
-    visit: str
-    signature: str
+    """A host adds `result`, a Result."""
+
+    tokenizer: str  # a key
+    arrival: Arrival
+    signature: str  # changes whenever the result does
     mergeCount: int
     examples: Sequence[Example]
     view: Mapping[str, Any]  # a View
-    opening: Mapping[str, Any]  # the word and step to start at, and whether to predict
     presenting: bool
     compact: bool
-    result: Result
+    fileName: str
 
 
-def explore(tokenizer: Tokenizer, view: View) -> Result:
+def explore(tokenizer: Tokenizer, view: View, reach: Reach | None = None) -> Result:
+    """Pass the tokenizer's `reach` if it is at hand."""
     tokenizer = tokenizer.with_merges(view.merges)
     try:
         content = view.content(tokenizer)
@@ -95,7 +124,9 @@ def explore(tokenizer: Tokenizer, view: View) -> Result:
         "ids": trace.ids,
         "summary": _summary(trace, isinstance(content, bytes)),
         "roundTrip": _round_trip(trace, decoded),
-        "walkthrough": walkthrough(tokenizer, trace, view.focus if start <= view.focus < len(trace.tokens) else start),
+        "losses": explain_losses(tokenizer, trace),
+        "walkthrough": _walkthrough(tokenizer, trace, view, start),
+        "why": _why(tokenizer, trace, view.word, reach),
         "pipeline": pipeline(tokenizer, trace, decoded),
         "asText": None if view.input == "text" else as_text(trace.text),
         "asHex": to_bytes(trace.text).hex(" ") if view.input != "text" else None,
@@ -103,16 +134,29 @@ def explore(tokenizer: Tokenizer, view: View) -> Result:
     return result | _pasted_ids(tokenizer, parse_ids(view.text), trace) if view.input == "ids" else result
 
 
+def _walkthrough(tokenizer: Tokenizer, trace: Trace, view: View, start: int) -> Walkthrough:
+    """It starts at the focus, unless the chosen word would then be left out."""
+    walk = walkthrough(tokenizer, trace, view.focus if start <= view.focus < len(trace.tokens) else start)
+    if view.word is None or any(word["index"] == view.word for word in walk["words"]):
+        return walk
+    first = next((at for at, token in enumerate(trace.tokens) if token.word == view.word), None)
+    return walk if first is None else walkthrough(tokenizer, trace, first)
+
+
+def _why(tokenizer: Tokenizer, trace: Trace, word: int | None, reach: Reach | None) -> Why | None:
+    if word is None or word >= len(trace.words):
+        return None
+    answer = why_in_text(
+        trace, word, tokenizer, reach or Reach(tokenizer.spec, Merges(tokenizer.spec.model), tokenizer)
+    )
+    name = f"“{opening(trace.text[slice(*trace.words[word].span)], 40)}”"
+    question = f"{name}:" if answer.cause in ("one token", "lost") else f"Why is {name} not one token?"
+    return {"word": word, "question": question, "sentences": [answer.sentence, *answer.remarks]}
+
+
 def _summary(trace: Trace, from_bytes: bool) -> str:
-    size = len(to_bytes(trace.text))
-    own = sum(token.span is not None for token in trace.tokens)
-    parts = [
-        counted(len(trace.tokens), "token"),
-        counted(size, "byte") if from_bytes else counted(len(trace.text), "character"),
-    ]
-    if own and not trace.truncated:
-        parts.append(f"{size / own:.1f} bytes per token")
-    return " · ".join(parts)
+    size = counted(len(to_bytes(trace.text)), "byte") if from_bytes else counted(len(trace.text), "character")
+    return f"{counted(len(trace.tokens), 'token')} from {size}"
 
 
 def _round_trip(trace: Trace, decoded: str) -> RoundTrip:
@@ -124,6 +168,8 @@ def _round_trip(trace: Trace, decoded: str) -> RoundTrip:
         counted(unknown, "unknown token") if unknown else "",
         f"{counted(len(trace.truncated), 'token')} cut off" if trace.truncated else "",
     ]
+    if decoded == expected and not any(problems) and not is_utf8(to_bytes(trace.text)):
+        return {"exact": False, "text": "decodes with �, as the bytes are not UTF-8"}
     if decoded == expected and not any(problems):
         return {"exact": True, "text": "decodes back exactly"}
     return {"exact": False, "text": ", ".join(filter(None, problems)) or "decodes to a different text"}

@@ -1,4 +1,4 @@
-"""Still pictures and tables: the data of figure.js and table.js."""
+"""The data of the smaller components: figure.js, table.js and picker.js."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -6,7 +6,7 @@ from typing import TypedDict
 from tokenizer.engine.text.conventions import Conventions
 from tokenizer.showing import label
 from tokenizer.views.aligned import AlignedColumn
-from tokenizer.views.strip import Row
+from tokenizer.views.strip import Chip, Row, chip_label
 from tokenizer.views.walkthrough import ShownNode
 from tokenizer.vocabulary.merges import Merges
 
@@ -20,6 +20,7 @@ class Figure(TypedDict, total=False):
     rows: Sequence[Row]
     columns: Sequence[AlignedColumn]
     nodes: Sequence[ShownNode]
+    fileName: str  # for saving the tree
 
 
 class Heading(TypedDict):
@@ -35,6 +36,27 @@ class Table(TypedDict):
     ids: Sequence[int | None]  # of the token that each row stands for
     chosen: int | None
     visibleRows: int
+
+
+class Offer(TypedDict):
+    link: str
+    name: str
+    hint: str
+
+
+class PickerData(TypedDict):
+    label: str
+    offers: Sequence[Offer]
+    current: Offer
+
+
+def sample_row(name: str, tokens: Sequence[str], conventions: Conventions) -> Row:
+    """Tokens from the vocabulary, which stand for no text."""
+    chips: list[Chip] = [
+        {"kind": "ordinary", "text": chip_label(token, conventions), "span": None, "index": at}
+        for at, token in enumerate(tokens)
+    ]
+    return {"label": name, "tokens": chips, "remark": ""}
 
 
 def merge_tree(token: str, merges: Merges, conventions: Conventions) -> tuple[list[ShownNode], bool]:

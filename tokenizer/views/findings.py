@@ -20,7 +20,7 @@ _IDS_SHOWN = 12
 class ShownInput(NamedTuple):
     text: str
     row: Row
-    patched: Spec | None  # the copy that it ran on, if the file itself cannot run
+    patched: Spec | None  # the copy that it ran on, if that is not the file as it is
     caveat: str
 
 
@@ -67,7 +67,9 @@ def _shown(finding: Finding, can_run: bool) -> ShownFinding:
     shown_input = shown_fix = None
     if seen:
         row = token_row(seen.tokenizer, seen.text, f"{seen.outcome} {seen.caveat}")
-        shown_input = ShownInput(seen.text, row, None if can_run else seen.tokenizer.spec, seen.caveat)
+        shown_input = ShownInput(
+            seen.text, row, None if can_run and not seen.caveat else seen.tokenizer.spec, seen.caveat
+        )
     if fix:
         shown_fix = ShownFix(fix.summary, fix.safe, choosing()(finding), _preview(seen, fix) if seen else [])
     return ShownFinding(

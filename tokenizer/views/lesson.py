@@ -9,6 +9,7 @@ from tokenizer.errors import counted
 from tokenizer.progress import Progress
 from tokenizer.teaching.recipes import TIE_RULES, Recipe
 from tokenizer.teaching.trainer import Trainer
+from tokenizer.views.explore import Arrival
 from tokenizer.views.strip import chip_label
 
 STEPS_SHOWN = 300
@@ -45,8 +46,10 @@ class Lesson(TypedDict):
 class TrainData(TypedDict):
     signature: str  # changes whenever the lesson does
     lesson: Lesson
-    opening: Mapping[str, Any]  # the step to start at, and whether to predict
+    arrival: Arrival
+    view: Mapping[str, Any]  # the step, and whether to predict
     presenting: bool
+    fileName: str
 
 
 class _Recorder:

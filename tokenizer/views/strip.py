@@ -11,6 +11,7 @@ from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Token, Trace
 from tokenizer.errors import InputError, shortened
 from tokenizer.showing import label, opening, printable
+from tokenizer.views.losses import partly_dropped
 
 _LONGEST_LABEL = 200
 _TOKENS_IN_A_ROW = 40
@@ -19,7 +20,7 @@ _TOKENS_IN_A_ROW = 40
 class Chip(TypedDict, total=False):
     """A token, or a stretch of text that no token stands for. Only a token has an `id`."""
 
-    kind: Required[str]  # a TokenKind, or "dropped", "removed" or "truncated"
+    kind: Required[str]  # a TokenKind, or "dropped", "partly" (dropped), "removed" or "truncated"
     text: Required[str]
     span: Required[Span | None]
     index: int
@@ -63,12 +64,17 @@ def strip(tokenizer: Tokenizer, trace: Trace, start: int, size: int) -> list[Chi
     """The tokens from `start` on."""
     tokens = trace.tokens[start : start + size]
     ranks = _ranks(tokenizer, trace, tokens)
+    after_spaces = {end for (_, end), _, kind in trace.losses if kind == "removed" and trace.text[end - 1].isspace()}
     chips = []
     for index, token in enumerate(tokens, start):
         chip = token_chip(tokenizer, token, index)
         chip["word"], chip["rank"] = token.word, ranks.get(token.text)
         if token.span and token.span[0] == token.span[1]:
-            chip["kind"] = "inserted"
+            at = token.span[0]
+            if at in after_spaces and tokenizer.conventions.bytes_of(token.text) == b" ":
+                chip["span"] = at - 1, at  # T5 takes the typed space out, and puts its own marker in its place
+            else:
+                chip["kind"] = "inserted"
         elif token.span and token.kind == "unknown":
             chip["text"] = opening(trace.text[slice(*token.span)], _LONGEST_LABEL)
         chips.append(chip)
@@ -77,8 +83,14 @@ def strip(tokenizer: Tokenizer, trace: Trace, start: int, size: int) -> list[Chi
     spans = [token.span for token in tokens if token.span]
     first = spans[0][0] if spans and start else 0
     last = spans[-1][1] if spans and start + size < len(trace.tokens) else len(trace.text)
+    partly = partly_dropped(tokenizer, trace)
     lost: list[Chip] = [
-        {"kind": loss.kind, "text": opening(text, _LONGEST_LABEL), "span": loss.span, "stage": loss.stage}
+        {
+            "kind": "partly" if loss.span in partly else loss.kind,
+            "text": opening(text, _LONGEST_LABEL),
+            "span": loss.span,
+            "stage": loss.stage,
+        }
         for loss in trace.losses
         if first <= loss.span[0] < last and ((text := trace.text[slice(*loss.span)]).strip() or loss.kind == "dropped")
     ]

@@ -5,7 +5,6 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Required, TypedDict
 
-from tokenizer.engine.models.bpe import Bpe
 from tokenizer.engine.steps import Node, Step, ordered, starting_symbols, word_steps
 from tokenizer.engine.text.spans import Piece
 from tokenizer.engine.tokenizer import Tokenizer
@@ -23,6 +22,7 @@ class ShownNode(TypedDict, total=False):
     parts: list[int]  # the two nodes that a merge made it from
     rank: int | None
     token: int  # its position among the final tokens, if it is one
+    kind: str  # of that token
 
 
 class ShownWord(TypedDict):
@@ -51,10 +51,13 @@ class Walkthrough(TypedDict):
     cutsWords: bool
     nodes: list[ShownNode]
     words: list[ShownWord]
-    ranks: dict[str, int]  # by "left,right", for each two nodes that are ever neighbours
+    ranks: dict[str, int]  # by "left,right", for each two nodes that are ever neighbours, whatever the merge limit
     steps: list[ShownStep]
     tokens: list[int]  # the range of final tokens that it covers
     complete: bool
+    hasText: bool
+    inserted: int  # by the post-processor and by padding
+    truncated: int
 
 
 class Nodes:
@@ -98,7 +101,7 @@ def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> Walkthr
         room -= len(symbols)
         shown += [at for at, _ in tokens]
         for at, node in tokens:
-            nodes.listed[nodes.number(index, node)]["token"] = at
+            nodes.listed[nodes.number(index, node)].update({"token": at, "kind": trace.tokens[at].kind})
         words.append(
             {
                 "index": index,
@@ -107,9 +110,9 @@ def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> Walkthr
             }
         )
         steps_by_word.append(steps)
-        if isinstance(tokenizer.segmenter, Bpe) and all(step.kind != "lookup" for step in steps):
+        if tokenizer.all_merges and all(step.kind != "lookup" for step in steps):
             for left, right in _neighbours(symbols, steps):
-                if (rank := tokenizer.segmenter.ranking.rank_of((left.token, right.token))) is not None:
+                if (rank := tokenizer.all_merges.rank_of((left.token, right.token))) is not None:
                     ranks[f"{nodes.number(index, left)},{nodes.number(index, right)}"] = rank
 
     steps_shown = [_step(step, nodes, tokenizer) for step in ordered(steps_by_word)]
@@ -117,6 +120,9 @@ def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> Walkthr
         "model": tokenizer.spec.model.kind,
         "rule": tokenizer.spec.model.merge_rule,
         "mergesUsed": tokenizer.merge_limit,
+        "hasText": bool(trace.text),
+        "inserted": sum(token.span is None for token in trace.tokens),
+        "truncated": len(trace.truncated),
         "cutsWords": tokenizer.pipeline.cuts_words,
         "nodes": nodes.listed,
         "words": words,

@@ -21,7 +21,7 @@ _FIXED = [
     Example("Code", "def mean(values):\n    return sum(values) / len(values)"),
     Example("Numbers", "7 77 777 7777, 3.14159 and 1,000,000 in 2024"),
     Example("Emoji", "Thanks 🙂 👍🏽 👩‍🔬"),
-    Example("Scripts", "café, привет, 你好, नमस्ते, مرحبا بالعالم"),
+    Example("Languages", "café, привет, 你好, नमस्ते, مرحبا بالعالم"),
 ]
 
 

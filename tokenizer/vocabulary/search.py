@@ -11,19 +11,19 @@ from tokenizer.engine.text.conventions import Conventions
 from tokenizer.engine.text.dialects import to_oniguruma, to_python
 from tokenizer.engine.tokenizer import as_text
 from tokenizer.errors import InputError, brief
+from tokenizer.showing import from_signs
 
 _SHORT, _MOST_WAYS, _SECONDS_A_TOKEN = 100, 80_000, 0.2
 _REPEAT = regex.compile(r"[*+{]|(?<!(?<!\\)\()\?")  # a ? that opens a group is none
 # A repeat of a group or of a repeat, or spaces and comments that could hide one.
 _RISKY = regex.compile(r"[)*+?}][*+{]|\(\?[a-z-]*[x#]")
-_SIGNS = str.maketrans("␣↵⇥", " \n\t")
 _TOO_SLOW = "The search takes too long. Simplify the regex: look for a repeat inside a repeat."
 
 
 def by_text(query: str, tokens: Sequence[str], data: Sequence[bytes], conventions: Conventions) -> list[int]:
     """The exact token first, then those that hold the text, then the byte fragments that its characters need."""
     query = as_text(query)
-    text = query.translate(_SIGNS)
+    text = from_signs(query)
     if conventions.prefix or conventions.end_marker:
         text = text.strip(" ") or text
     needle = to_bytes(text)
@@ -42,7 +42,7 @@ def by_text(query: str, tokens: Sequence[str], data: Sequence[bytes], convention
 
 def by_regex(source: str, texts: Sequence[str]) -> list[int]:
     try:
-        find = regex.compile(to_python(to_oniguruma(source, "python")), regex.V1).search
+        find = regex.compile(to_python(to_oniguruma(from_signs(source), "python")), regex.V1).search
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
         reason = str(getattr(error, "msg", error)).rstrip(".")
         raise InputError(f"{brief(source)} is not a valid regex ({reason}). Mend it, or search by text.") from error

@@ -1,13 +1,14 @@
 """Why is this string not one token?"""
 
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from tokenizer.engine.text.conventions import Conventions
 from tokenizer.engine.text.spans import Piece
 from tokenizer.engine.tokenizer import Tokenizer, as_text
 from tokenizer.engine.trace import Found, Trace
-from tokenizer.errors import counted
-from tokenizer.showing import visible
+from tokenizer.errors import InputError, counted
+from tokenizer.showing import opening, visible
 from tokenizer.spec import Spec
 from tokenizer.vocabulary.reach import Reach
 
@@ -20,6 +21,11 @@ class Answer(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
+_CUT_UP = Answer("model", "Its entry exists, but the model cuts the word up.")
+_LIMITED = Answer("model", "It is one token when all the merges are in use, but not under this limit.")
+_NEIGHBOURS, _LONGEST_VARIED = 4, 100
+
+
 def why_not_one_token(text: str, spec: Spec, reach: Reach, tokenizer: Tokenizer | None) -> Answer:
     conventions = Conventions.of(spec)
     if tokenizer is None:
@@ -28,6 +34,46 @@ def why_not_one_token(text: str, spec: Spec, reach: Reach, tokenizer: Tokenizer 
         return answer._replace(remarks=("The file cannot run, so its normalizer and split pattern were not tried.",))
     trace = tokenizer.trace(text, add_special_tokens=False)
     return _from_trace(trace, tokenizer, reach)._replace(remarks=_remarks(trace, tokenizer))
+
+
+def why_in_text(trace: Trace, index: int, tokenizer: Tokenizer, reach: Reach) -> Answer:
+    """The same for one word of a trace, as the model really got it."""
+    word = trace.words[index]
+    if isinstance(word, Found):
+        return Answer("one token", "It is an added token, matched whole before anything is split or merged.")
+    segmentation = trace.segmentations[word.text]
+    entry = word.text + tokenizer.conventions.end_marker
+    if segmentation.dropped or any(part.unknown for part in segmentation.parts):
+        answer = Answer("lost", "The vocabulary cannot write all of it, so some of it is lost.")
+    elif len(segmentation.parts) == 1:
+        answer = Answer("one token", f"It is one token, with id {tokenizer.segmenter.id_of(segmentation.parts[0])}.")
+    else:
+        answer = _from_entry(entry, tokenizer.spec, reach) or (_CUT_UP if tokenizer.merge_limit is None else _LIMITED)
+    remarks = _cuts_around(trace, index) if tokenizer.pipeline.cuts_words else ()
+    if answer.cause == "no entry" and word.span[1] - word.span[0] <= _LONGEST_VARIED:
+        with suppress(InputError):
+            remarks += _remarks(tokenizer.trace(trace.text[slice(*word.span)], add_special_tokens=False), tokenizer)
+    return answer._replace(remarks=remarks)
+
+
+def _cuts_around(trace: Trace, index: int) -> tuple[str, ...]:
+    """What a reader takes for one word, such as don't, may be several to the split pattern."""
+    near = range(max(0, index - _NEIGHBOURS), min(len(trace.words), index + _NEIGHBOURS + 1))
+    runs: list[list[int]] = []
+    for at in near:
+        start = trace.words[at].span[0]
+        touches = bool(runs) and trace.words[at - 1].span[1] == start
+        if touches and not any(map(str.isspace, trace.text[start - 1 : start + 1])):
+            runs[-1].append(at)
+        else:
+            runs.append([at])
+    [run] = [run for run in runs if index in run]
+    texts = [f"“{opening(trace.text[slice(*trace.words[at].span)], 20)}”" for at in run]
+    return (
+        (f"The text is cut into {' '.join(texts)} before the model sees it, and no token crosses a cut.",)
+        if run[1:]
+        else ()
+    )
 
 
 def _from_trace(trace: Trace, tokenizer: Tokenizer, reach: Reach) -> Answer:
@@ -55,7 +101,7 @@ def _from_trace(trace: Trace, tokenizer: Tokenizer, reach: Reach) -> Answer:
             f"The split pattern cuts it into {counted(len(words), 'piece')} before the model sees it, "
             f"and no token crosses a cut: {reach.listed(words)}.{entry}",
         )
-    return _from_entry(whole, spec, reach) or Answer("model", "Its entry exists, but the model cuts the word up.")
+    return _from_entry(whole, spec, reach) or _CUT_UP
 
 
 def _from_entry(token: str, spec: Spec, reach: Reach) -> Answer | None:

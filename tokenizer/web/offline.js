@@ -1,13 +1,20 @@
 // A stepper in a file of its own, with its data beside it.
-import { el } from "./components/dom.js";
-import { EncodingStepper } from "./components/encoding_stepper.js";
-import { drawStrip } from "./components/strip.js";
+import { el, number } from "./components/dom.js";
+import { Outcome } from "./components/outcome.js";
 import { TrainingStepper } from "./components/training_stepper.js";
 
-const saved = JSON.parse(document.getElementById("data").textContent);
-const stepper = saved.lesson ? new TrainingStepper() : new EncodingStepper();
-const tokens = saved.strip && drawStrip(saved.strip, "text", (node, token) => {
-  node.onclick = () => stepper.load(saved.walkthrough, { word: token.word });
-});
-document.body.append(el("div.app.presenting", {}, el("h3", {}, saved.title), tokens && el("div.strip", {}, tokens), stepper.element));
-stepper.load(saved.lesson ?? saved.walkthrough, saved.opening);
+const { title, view, lesson, result, mergeCount } = JSON.parse(document.getElementById("data").textContent);
+const page = document.body.appendChild(el("main.app.offline", {}, el("h1", {}, title)));
+if (lesson) {
+  const stepper = new TrainingStepper();
+  page.append(stepper.element);
+  stepper.load(lesson, view);
+} else if (result.error) {
+  page.append(el("p.problem", {}, result.error));
+} else {
+  const outcome = new Outcome({ onChange: () => {} });
+  const limit = result.walkthrough.mergesUsed;
+  if (limit !== null) page.append(el("p", {}, `Only the first ${number(limit)} of ${number(mergeCount)} merges are in use.`));
+  page.append(outcome.element);
+  outcome.show(result, view);
+}

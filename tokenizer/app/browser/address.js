@@ -1,10 +1,50 @@
-// Draws nothing: it only keeps the address bar current, also after Back has brought an older address.
-import { rememberInAddress } from "./hosting.js";
+// Draws nothing: it writes the page's view into the address bar, and tells the server when Back or Forward brings another.
+// The page and each fragment have one of these. They share their state, and only the page's own one listens.
 
-export default function ({ parentElement, data }) {
-  const remember = () => rememberInAddress(data, parentElement);
-  remember();
-  parentElement.listening?.abort();
-  parentElement.listening = new AbortController();
-  addEventListener("popstate", () => parentElement.isConnected && remember(), { signal: parentElement.listening.signal });
+// Typing, sliding or stepping without a pause is one entry in the history. The others go back to their start with it.
+const CONTINUOUS = ["text", "stop_text", "query", "why", "merges"];
+const RESET_WITH_THEM = ["step", "word", "start", "focus", "lists"];
+const PAUSE = 2500;
+
+const currentPage = (pages) => pages.find((page) => page && location.pathname.endsWith(`/${page}`)) ?? "";
+
+/** The name of the gesture that leads from one query to the other, or null if it is a change of its own. */
+export function gestureBetween(before, after) {
+  const [old, now] = [new URLSearchParams(before), new URLSearchParams(after)];
+  const changed = [...old.keys(), ...now.keys()].filter((key) => old.get(key) !== now.get(key)).map((key) => key.replace(/_file$/, ""));
+  if (changed.every((key) => key === "step")) return "step";
+  return CONTINUOUS.find((name) => changed.includes(name) && changed.every((key) => key === name || RESET_WITH_THEM.includes(key))) ?? null;
+}
+
+function announce(state, resumes) {
+  state.awaited = { id: String(Math.random()), resumes, page: currentPage(state.pages), query: location.search };
+  // After Streamlit has dealt with the same event, so that the message goes to the page that it turns to.
+  setTimeout(() => state.awaited && state.send("arrived", state.awaited), 20);
+}
+
+function write(state, { page, query, arrival }) {
+  const isArrival = page !== state.page || arrival !== state.arrival;
+  Object.assign(state, { page, arrival });
+  if (isArrival) state.gesture = null;
+  if (String(new URLSearchParams(query)) === String(new URLSearchParams(location.search))) return;
+  const gesture = isArrival ? null : gestureBetween(location.search, query);
+  const goesOn = gesture && gesture === state.gesture && Date.now() - state.writtenAt < PAUSE;
+  history[isArrival || goesOn ? "replaceState" : "pushState"](history.state, "", location.pathname + (query && `?${query}`));
+  Object.assign(state, { gesture, writtenAt: Date.now() });
+}
+
+export default function ({ data, setStateValue }) {
+  const state = (window.tokenizerExplorerAddress ??= { visit: data.visit, serial: 0 });
+  if (data.pages) {
+    if (!state.send) addEventListener("popstate", () => announce(state, false));
+    Object.assign(state, { send: setStateValue, pages: data.pages });
+  }
+  if (!state.send) return;
+  if (data.visit !== state.visit) { // the server was restarted, and the address bar knows better than it does
+    Object.assign(state, { visit: data.visit, serial: 0 });
+    announce(state, true);
+  }
+  if (data.serial < state.serial || (state.awaited && state.awaited.id !== data.arrival)) return;
+  Object.assign(state, { serial: data.serial, awaited: null });
+  if (data.page === currentPage(state.pages)) write(state, data);
 }

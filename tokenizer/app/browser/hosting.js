@@ -1,6 +1,6 @@
 // What it takes to show a component from tokenizer/web in Streamlit.
 
-const LONGEST_IN_ADDRESS = 1000;
+const STEPPING_PAUSE = 250;
 
 /**
  * The function that Streamlit calls, again on every change of data or theme.
@@ -15,40 +15,24 @@ export function hosted(mount, onEvent = (name, detail, { setTriggerValue }) => s
   };
 }
 
-/** The same for a stepper, which also keeps its place. `addressOf(data, detail)` is null if it is not in the address. */
-export function hostedStepper(mount, addressOf) {
-  const show = hosted(mount, (name, detail, { parentElement, data, setStateValue, setTriggerValue }) => {
-    if (name === "view") setStateValue(name, detail);
-    if (name === "action") setTriggerValue(name, detail);
-    if (name === "overrun") [...document.querySelectorAll(data.pageTurners)].at(detail > 0 ? -1 : 0)?.click();
-    if (name !== "place") return;
-    const { step, word = null, predict } = detail;
-    lastPlace(data.signature, { step, word, predict });
-    const address = addressOf(data, detail);
-    const modes = { predict: predict ? 1 : null, present: data.presenting ? 1 : null };
-    if (address) rememberInAddress({ ...address, step: step || null, ...modes }, parentElement);
-  });
-  return ({ data, ...streamlit }) => show({ ...streamlit, data: { ...data, opening: lastPlace(data.signature) ?? data.opening } });
-}
-
-/** Keep the address bar on the current view, so that a reload or a copied address gives it back. */
-export function rememberInAddress(values, owner) {
-  clearTimeout(owner.addressTimer);
-  const page = location.pathname;
-  owner.addressTimer = setTimeout(() => {
-    if (location.pathname !== page) return;
-    const url = new URL(location.href);
-    for (const [key, value] of Object.entries(values)) {
-      if (value === null || String(value).length > LONGEST_IN_ADDRESS) url.searchParams.delete(key);
-      else url.searchParams.set(key, value);
+/** The same for a stepper. A step is drawn at once, and the server hears of it at the next pause, for the address. */
+export function hostedStepper(mount) {
+  return hosted(mount, (name, detail, { parentElement: parent, data, setTriggerValue }) => {
+    if (name === "overrun") return [...document.querySelectorAll(data.pageTurners)].at(detail > 0 ? -1 : 0)?.click();
+    if (name === "action") {
+      parent.tell?.();
+      return setTriggerValue(name, detail);
     }
-    history.replaceState(history.state, "", url);
-  }, 400);
-}
-
-/** Where each stepper was, so that it is still there after a visit to another page. */
-function lastPlace(signature, place) {
-  const places = (window.tokenizerExplorerPlaces ??= new Map());
-  if (place) places.set(signature, place);
-  return places.get(signature);
+    parent.telling?.abort();
+    const { signal } = (parent.telling = new AbortController());
+    parent.tell = () => {
+      if (signal.aborted) return;
+      parent.telling.abort();
+      if (parent.isConnected) parent.streamlit.setStateValue("view", detail);
+    };
+    if (name === "view") return parent.tell();
+    setTimeout(parent.tell, STEPPING_PAUSE);
+    // A press elsewhere may leave the page.
+    document.addEventListener("pointerdown", (event) => event.composedPath().includes(parent) || parent.tell(), { capture: true, signal });
+  });
 }

@@ -1,4 +1,4 @@
 import { mount } from "../../web/components/train.js";
 import { hostedStepper } from "./hosting.js";
 
-export default hostedStepper(mount, ({ address }) => address);
+export default hostedStepper(mount);

@@ -8,13 +8,14 @@ import streamlit as st
 from tokenizer.app.server import tasks, workers
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
-from tokenizer.app.widgets import components, inputs, picker, plain, waiting
-from tokenizer.comparison.changes import Change
-from tokenizer.comparison.texts import describe_corpus, verdict
+from tokenizer.app.state.page_views import CompareView
+from tokenizer.app.widgets import components, corpus, picker, plain, waiting
+from tokenizer.app.widgets.csv_files import csv_download
+from tokenizer.app.widgets.downloads import file_stem
+from tokenizer.comparison.texts import describe_corpus
 from tokenizer.engine.tokenizer import Tokenizer
-from tokenizer.errors import InputError, counted, first_few
-from tokenizer.views.aligned import CHARACTERS_SHOWN, aligned
-from tokenizer.views.explore import View
+from tokenizer.errors import InputError, first_few
+from tokenizer.views.aligned import aligned
 
 _SAMPLES = ("sample:characters", "sample:english")
 
@@ -22,35 +23,35 @@ _SAMPLES = ("sample:characters", "sample:english")
 def choose_other(a: Loaded) -> Loaded:
     """B. A is the sidebar's."""
     fallback = next(link for link in _SAMPLES if link != session.link())
-    link = st.session_state.setdefault("other", session.from_address("other") or fallback)
-    try:
-        with waiting.progress_bar("other_link", on_cancel=lambda: st.session_state.update(other=fallback)) as progress:
-            b = session.open_link(link, progress)
-    except InputError as error:
-        plain.notice("warning", str(error), "Showing a sample as B.")
-        b = session.open_link(link := fallback)
+    wanted, failed = session.view(CompareView).other or fallback, session.visit().failed_links
+    with waiting.progress_bar("other_link", on_cancel=lambda: session.cancel(wanted)) as progress:
+        b = session.open_or(wanted, fallback, progress)
+    link = fallback if wanted in failed else wanted
+    with st.container(gap=None):
+        if wanted in failed:
+            plain.notice("warning", failed[wanted], "Showing a sample as B.")
     with st.container(horizontal=True, vertical_alignment="center"):
         plain.facts([("A", a.spec.name), ("B", b.spec.name)])
         with st.popover("Choose B", icon=":material/folder_open:", key="choosing_other"):
-            chosen = picker.pick("other", "Compare with", link)
+            chosen = picker.pick("other", "Compare with", link, b)
         if st.button("Swap", icon=":material/swap_vert:"):
             chosen = session.link()
             session.use(link)
     if chosen:
-        st.session_state.other = chosen
+        failed.pop(chosen, None)
+        session.change(CompareView, other=chosen)
         st.rerun()
-    components.address("other", other=link)
     return b
 
 
-def _changes(a: Loaded, b: Loaded) -> tuple[list[Change], list[str | None]]:
-    """With a text for each that shows it."""
-    return waiting.result(a.job(f"changes to {b.key}", tasks.compare_files, b.spec))
+def _compared(a: Loaded, b: Loaded) -> tasks.Compared:
+    return waiting.result(a.job(f"changes to {b.key}", tasks.compare, b.spec))
 
 
 def headline(a: Loaded, b: Loaded) -> None:
-    changes, _ = _changes(a, b)
-    plain.notice("warning" if changes else "good", "", verdict(changes))
+    relation = _compared(a, b).relation
+    with st.container(key="relation"):
+        plain.notice("good" if relation.kind == "same" else "note", relation.detail, relation.headline)
 
 
 def _both(a: Loaded, b: Loaded) -> tuple[Tokenizer, Tokenizer]:
@@ -63,38 +64,19 @@ def _both(a: Loaded, b: Loaded) -> tuple[Tokenizer, Tokenizer]:
 
 def on_text(a: Loaded, b: Loaded) -> None:
     both = _both(a, b)
-    view = session.view()
-    if st.session_state.get("compared_view") != view or "compared_text" not in st.session_state:
-        st.session_state.update(compared_text=view.text, compared_view=view)
-
-    def keep_text() -> None:
-        session.set_view(View(st.session_state.compared_text, view.input))
-        st.session_state.compared_view = session.view()
-
+    view = session.view(CompareView)
     st.text_area(
-        "Text" if view.input == "text" else f"Input, as {view.input}",
-        key="compared_text",
-        on_change=keep_text,
-        height=68,
+        "Text" if view.input == "text" else f"Input, as {view.input}", height=68, **session.bound(CompareView, "text")
     )
-    content = view.content(both[0])
-    columns = aligned(*both, content)
-    in_a = counted(sum(len(column["a"]) for column in columns), "token")
-    in_b = counted(sum(len(column["b"]) for column in columns), "token")
-    same_ids = all([chip["id"] for chip in column["a"]] == [chip["id"] for chip in column["b"]] for column in columns)
-    if all(column["same"] for column in columns):
-        outcome = "They cut this text alike, " + ("with the same ids." if same_ids else "but most ids differ.")
-    else:
-        outcome = "A box marks where they differ: choose it to see why."
-    window = f" Only the first {CHARACTERS_SHOWN:,} characters are shown." if len(content) > CHARACTERS_SHOWN else ""
-    plain.text(outcome + window, f"A, above: {in_a}. B, below: {in_b}.")
+    columns, counts, outcome = aligned(*both, view.content(both[0]))
+    plain.text(outcome, counts)
     components.figure("aligned", {"columns": columns})
 
 
 def in_files(a: Loaded, b: Loaded) -> None:
-    changes, examples = _changes(a, b)
+    _, changes, examples = _compared(a, b)
     if not changes:
-        st.write("Nothing that affects a token differs.")
+        st.write("No setting, token, id or merge differs.")
         return
     both = (a.tokenizer, b.tokenizer) if a.tokenizer and b.tokenizer else None
     for at, (change, example) in enumerate(zip(changes, examples, strict=True)):
@@ -102,12 +84,12 @@ def in_files(a: Loaded, b: Loaded) -> None:
             plain.text(change.message)
             plain.text("At " + _places(change.where), small=True)
             if both and example and len(changes) <= 4:
-                components.figure(f"change_{at}", {"columns": aligned(*both, example[:120])})
+                components.figure(f"change_{at}", {"columns": aligned(*both, example[:2_000]).columns})
     table = pd.DataFrame(
         {"kind": c.kind, "message": c.message, "count": c.count, "where": _places(c.where), "example": example}
         for c, example in zip(changes, examples, strict=True)
     )
-    inputs.csv_download("Download as CSV", table, "changes.csv", "changes_csv")
+    csv_download("Download as CSV", table, f"{file_stem(a.spec.name, b.spec.name, 'changes')}.csv", "changes_csv")
 
 
 def _places(where: Sequence[str | int]) -> str:
@@ -116,8 +98,7 @@ def _places(where: Sequence[str | int]) -> str:
 
 def on_corpus(a: Loaded, b: Loaded) -> None:
     both = _both(a, b)
-    if not (text := inputs.corpus_picker()):
-        return
+    text = corpus.line()
     comparing = workers.task(tasks.compare_lines, a.spec, b.spec, text)
     result, _ = waiting.result(a.on_corpus(f"compared with {b.key}", text, comparing))
     with st.container(horizontal=True):
@@ -128,4 +109,4 @@ def on_corpus(a: Loaded, b: Loaded) -> None:
     if result.shortest:
         st.write("**The shortest lines that differ**, A above B")
     for at, line in enumerate(result.shortest):
-        components.figure(f"line_{at}", {"columns": aligned(*both, line)})
+        components.figure(f"line_{at}", {"columns": aligned(*both, line).columns})

@@ -1,24 +1,19 @@
 """The list of findings: what is wrong, where, and an input that shows it."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from tokenizer.app.server import store
-from tokenizer.app.server.cache import digest
-from tokenizer.app.server.links import link_of
-from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
 from tokenizer.app.widgets import components, health, plain
 from tokenizer.diagnostics.rules import RULES
 from tokenizer.showing import opening
-from tokenizer.views.findings import Report, ShownFinding, ShownInput
+from tokenizer.views.findings import Report, ShownFinding
 
+_NOT_CHECKED = "what transformers or llama.cpp add on top of the file, and your own text. For that, open “Your corpus”."
 _MEANINGS = {
     "error": "An error means that a library refuses the file, or that text or ids come out wrong.",
     "warning": "No errors. A warning is something that is probably unintended.",
-    "note": "No faults. A note explains something that is normal.",
-    None: f"All {len(RULES)} checks passed.",
+    "note": f"The {len(RULES)} checks found no fault. A note explains something that is normal.",
+    None: f"All {len(RULES)} checks pass.",
 }
 
 
@@ -28,9 +23,7 @@ def verdict(diagnosis: Report) -> None:
         plain.notice(worst if worst in ("error", "warning") else "good", _MEANINGS[worst], f"{diagnosis.summary}.")
 
 
-def listing(loaded: Loaded, diagnosis: Report) -> None:
-    if not diagnosis.findings:
-        st.write("The file is sound. To see how it copes with your own text, open **Your corpus**.")
+def listing(diagnosis: Report) -> None:
     faults = [finding for finding in diagnosis.findings if finding.severity != "note"]
     if len(faults) > 2:  # more than fit on a screen, so list them first
         with st.container(gap="xsmall"):
@@ -40,10 +33,21 @@ def listing(loaded: Loaded, diagnosis: Report) -> None:
         title = f"**{finding.severity.capitalize()}:** {finding.title} `{finding.rule}`"
         is_open = finding.severity != "note" or number == 0
         with st.container(key=f"finding_{number}"), st.expander(title, is_open, icon=health.ICONS[finding.severity]):
-            _card(loaded, finding, number)
+            _card(finding, number)
+    if not faults:
+        _all_clear({finding.rule for finding in diagnosis.findings})
 
 
-def _card(loaded: Loaded, finding: ShownFinding, number: int) -> None:
+def _all_clear(noted: set[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        plain.text(_NOT_CHECKED, "Not checked:")
+        st.button("Try a broken sample", on_click=session.use, args=["sample:broken"], icon=":material/science:")
+    titles = [plain.escaped(rule.title.replace("`", "")) for rule in RULES if rule.name not in noted]
+    plain.text("", "Looked for, and not found:")
+    st.html(f'<ul class="te-small" style="columns: 20em">{"".join(f"<li>{title}</li>" for title in titles)}</ul>')
+
+
+def _card(finding: ShownFinding, number: int) -> None:
     plain.notice(finding.severity, finding.message)
     in_file, on_input = st.columns(2)
     with in_file, st.container(gap="xsmall"):
@@ -55,15 +59,8 @@ def _card(loaded: Loaded, finding: ShownFinding, number: int) -> None:
             plain.text(opening(shown.text), "Input:", small=True)
             components.figure(f"example_{number}", {"rows": [shown.row]})
             if st.button("Step through it", key=f"step_{number}", icon=":material/play_arrow:"):
-                _open_in_stepper(loaded, shown)
-    facts = [("Why", finding.explanation), ("The library", finding.library), ("What to do", finding.remedy)]
+                session.explore(shown.text, trial=number if shown.patched else None)
+    facts = [("Why", finding.explanation), ("In practice", finding.library), ("What to do", finding.remedy)]
     if fix := finding.fix:
         facts.append((f"{'Safe' if fix.safe else 'Unsafe'} fix", f"{fix.summary} See the Repair tab."))
     plain.facts([(name, text.replace("`", "")) for name, text in facts])
-
-
-def _open_in_stepper(loaded: Loaded, shown: ShownInput) -> None:
-    if shown.patched:
-        spec = replace(shown.patched, name=f"{loaded.spec.name} (a copy patched to run)")
-        session.use(link_of(store.open_spec(digest(loaded.key, "patched", shown.caveat), spec)))
-    session.explore(shown.text)

@@ -12,7 +12,10 @@ from tokenizer.app.screens import training_setup
 from tokenizer.app.server import store, tasks, workers
 from tokenizer.app.server.cache import Cache, digest
 from tokenizer.app.server.jobs import Job
-from tokenizer.app.widgets import inputs, plain, uploads, waiting
+from tokenizer.app.state import session
+from tokenizer.app.state.page_views import TrainView
+from tokenizer.app.widgets import plain, uploads, waiting
+from tokenizer.app.widgets.csv_files import csv_download
 from tokenizer.errors import counted
 from tokenizer.formats.sources.files import File
 from tokenizer.teaching.grading import Grade
@@ -20,24 +23,26 @@ from tokenizer.teaching.recipes import Recipe
 from tokenizer.teaching.worksheet import MERGES, worksheet
 
 _grades: Cache[list[Grade]] = Cache(100_000, lambda grades: 100 + len(grades))
+_LAST_SHEET, _MOST_SHEETS = 999_999, 200
 _VERDICTS = {"same": "✓ same", "tie": "≈ tie", "wrong": "✗ wrong", "unreadable": "? unreadable"}
 
 
 def worksheets() -> None:
-    recipe = training_setup.recipe()
+    recipe, view = training_setup.recipe(), session.view(TrainView)
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        first = session.bound(TrainView, "sheet", min(view.sheet, _LAST_SHEET))
         seed = st.number_input(
-            "Sheet number", 0, 999_999, 1, width=150, help="The seed: each number gives other words."
+            "Sheet number", 0, _LAST_SHEET, width=150, help="Each number gives other words.", **first
         )
-        sheets = st.number_input(
-            "Sheets", 1, 200, 1, width=150, help="One for each student, numbered on from the first."
-        )
+        count = session.bound(TrainView, "sheets", max(1, min(view.sheets, _MOST_SHEETS)))
+        purpose = "One for each student, numbered on from the first."
+        sheets = st.number_input("Sheets", 1, _MOST_SHEETS, width=150, help=purpose, **count)
         for label, with_answers in (("Worksheet", False), ("Answer key", True)):
             name = label.lower().replace(" ", "-")
             st.download_button(
                 label + ("s" if sheets > 1 else ""),
                 lambda answers=with_answers, name=name: _sheets(recipe, range(seed, seed + sheets), answers, name),  # type: ignore[misc]
-                f"{name}-{seed}.{'zip' if sheets > 1 else 'html'}",
+                f"{training_setup.course()}-{name}-{seed}.{'zip' if sheets > 1 else 'html'}",
                 icon=":material/download:",
                 on_click="ignore",
             )
@@ -59,13 +64,15 @@ def _sheets(recipe: Recipe, seeds: range, with_answers: bool, name: str) -> byte
 
 def grading() -> None:
     files = _handed_in()
-    is_exact = st.checkbox("Count a list as wrong unless it has the number of merges set above")
+    is_exact = st.checkbox(
+        "Count a list as wrong unless it has the number of merges set above", **session.bound(TrainView, "exact")
+    )
     merges = training_setup.merges() if is_exact else None
     if not files:
         return
-    text, read_as = training_setup.corpus()
+    text, read_as = training_setup.text()
     recipe = training_setup.recipe()
-    task = digest(text, read_as, repr((recipe, merges, st.session_state.handed_in)))
+    task = digest(text, read_as, repr((recipe, merges, session.view(TrainView).handed_in)))
     grades = waiting.result(Job(_grades, task, workers.task(tasks.grade, text, read_as, recipe, merges, files)))
     counts = dict.fromkeys(["first_difference", "expected_count", "submitted_count"], "Int64")
     _results(pd.DataFrame(map(asdict, grades)).astype(counts))
@@ -75,21 +82,18 @@ def _handed_in() -> list[File]:
     """Each upload joins those before it, and replaces one of the same name."""
     label = "Students' files for the recipe and corpus above: a file or zip each, or one zip with a folder each"
     new = uploads.take(label, "homework", limits.FILE_BYTES, several=True)
-    key = st.session_state.pop("handed_in", None)
+    key = session.view(TrainView).handed_in
     files = store.homework.get(key) or []
     if key and not files:
-        plain.notice(
-            "warning", "The server needed the memory, and no longer holds the earlier files. Upload them again."
-        )
+        plain.notice("warning", "The server no longer holds the earlier files. Upload them again.")
     if new:
         with plain.errors_shown():
             together = list({file.name: file for file in [*files, *new]}.values())
-            key, files = store.hold_homework(together), together
+            session.change(TrainView, handed_in=store.hold_homework(together))
+            st.rerun()
     if files:
-        st.session_state.handed_in = key
-        st.button(
-            f"Remove the {counted(len(files), 'uploaded file')}", on_click=st.session_state.pop, args=["handed_in"]
-        )
+        label = f"Remove the {counted(len(files), 'uploaded file')}"
+        st.button(label, on_click=lambda: session.change(TrainView, handed_in=""))
     return files
 
 
@@ -109,4 +113,4 @@ def _results(table: pd.DataFrame) -> None:
     st.dataframe(
         shown.rename(columns=lambda name: name.replace("_", " ").capitalize()), hide_index=True, placeholder=""
     )
-    inputs.csv_download("Download as CSV", table, "grades.csv", "grades_csv")
+    csv_download("Download as CSV", table, f"{training_setup.course()}-grades.csv", "grades_csv")

@@ -1,28 +1,28 @@
-"""The headline numbers and the three groups of charts on the Statistics page."""
+"""The four tabs of the Statistics page."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
+from tokenizer.app.screens.headline_numbers import Headline, depths
 from tokenizer.app.server import tables, tasks, workers
 from tokenizer.app.server.cache import digest
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
-from tokenizer.app.widgets import layout, plain, waiting
+from tokenizer.app.state.page_views import Common
+from tokenizer.app.widgets import components, corpus, layout, plain, waiting
 from tokenizer.app.widgets.gallery import HOW_TO_USE, Gallery
-from tokenizer.app.widgets.inputs import corpus_picker
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError
 from tokenizer.progress import Progress
-from tokenizer.statistics import headline
-from tokenizer.statistics.charts import of_corpus, of_ranks
+from tokenizer.statistics.charts import of_corpus, of_ranks, overview
 from tokenizer.statistics.charts.drawing import Chart
 from tokenizer.statistics.charts.of_vocabulary import VOCABULARY_CHARTS
+from tokenizer.statistics.rank_measures import Order
 from tokenizer.statistics.usage import Usage, usage
+from tokenizer.views.figures import sample_row
 
-_SCANNED_UNASKED = 60_000  # tokens
-_NOTICEABLE_LOSS = 0.001
+_SAMPLED = 10  # tokens from the start, the middle and the end
 _ORDER_NAMES = {
     "rank": "A merge's rank is its place in the order of learning, from 0.",
     "place": "Unigram has no merges, so no merge trees or reused parts. These charts put its tokens in order of score, "
@@ -31,77 +31,71 @@ _ORDER_NAMES = {
 }
 
 
-def _numbers(cells: Sequence[tuple[str, str, str]]) -> None:
-    """Each is a name, a value and a meaning. Smaller than Streamlit's own metrics, so that charts stay in view."""
-    drawn = "".join(
-        f'<div title="{plain.escaped(meaning)}"><div class="te-small">{plain.escaped(name)}</div>'
-        f'<div style="font-size: 1.5rem; line-height: 1.2">{plain.escaped(value)}</div></div>'
-        for name, value, meaning in cells
-    )
-    st.html(f'<div style="display: flex; flex-wrap: wrap; gap: .4rem 1.8rem">{drawn}</div>')
+def overview_tab(loaded: Loaded) -> None:
+    if (tokenizer := layout.runnable(loaded)) is None:
+        return
+    tokens, order = tables.tokens(loaded), tables.order(loaded)
+    loss, gallery = st.container(gap=None), Gallery(loaded)
+    _early_and_late(loaded, order)
+    charts = [loaded.memo("language chart", lambda: overview.language_chart(tokenizer, tokens))]
+    with plain.errors_shown():
+        text = corpus.line()
+        with loss:
+            counts = _usage(loaded, text)
+        drawing = loaded.on_corpus("merges chart", text, lambda _: overview.merges_chart(tokenizer, order, counts))
+        charts.insert(0, drawing.wait()[0])
+    gallery.add(charts)
 
 
-class Headline:
-    """The quick numbers show at once. Those that need a scan of every token follow when the charts are drawn."""
-
-    def __init__(self, loaded: Loaded) -> None:
-        self._loaded = loaded
-        self._quick = loaded.memo(
-            "headline", lambda: headline.quick_numbers(tables.tokens(loaded), tables.merges(loaded))
+def _early_and_late(loaded: Loaded, order: Order) -> None:
+    if len(tokens := order.tokens) < 3 * _SAMPLED:
+        return
+    middle = (len(tokens) - _SAMPLED) // 2
+    samples = tokens[:_SAMPLED], tokens[middle : middle + _SAMPLED], tokens[-_SAMPLED:]
+    rows = [
+        sample_row(f"From {order.column} {sample[order.column].min():,}", list(sample["stored"]), loaded.conventions)
+        for sample in samples
+    ]
+    first, _, last = (sample["bytes"].mean() for sample in samples)
+    things = "merges" if order.column == "rank" else "tokens"
+    with st.container(gap="xsmall", key="early_and_late"):
+        finding = (
+            f"The first {_SAMPLED} give {first:.1f} bytes each on average, and the last {_SAMPLED} give {last:.1f}."
         )
-        with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-            self._place, button = st.empty(), st.empty()
-            with st.popover("Terms", type="tertiary", icon=":material/help:"):
-                plain.facts(list(headline.MEASURES.values()))
-        self._status = st.container(gap=None)
-        self._wanted = tables.unreachable(loaded).finished() is not None or self._quick["tokens"] <= _SCANNED_UNASKED
-        if not self._wanted and button.button("Scan", help="Find the merge depth and the unreachable tokens."):
-            self._wanted = True
-            button.empty()
-        self._show(loaded.memos.get("scanned numbers") or {})
-
-    def finish(self) -> None:
-        loaded = self._loaded
-        if self._wanted and loaded.memos.get("scanned numbers") is None:
-            with self._status, plain.errors_shown():
-                scanned = headline.scanned_numbers(_depths(loaded), waiting.result(tables.unreachable(loaded)))
-                self._show(loaded.memo("scanned numbers", lambda: scanned))
-
-    def _show(self, scanned: dict[str, int]) -> None:
-        numbers = self._quick | scanned
-        with self._place:
-            _numbers(
-                [
-                    (name, f"{numbers[key]:,}" if key in numbers else "…" if self._wanted else "?", meaning)
-                    for key, (name, meaning) in headline.MEASURES.items()
-                    if numbers["merges"] or key != "max_merge_depth"
-                ]
-            )
+        plain.text(finding, f"What do early and late {things} look like?")
+        components.figure("early_and_late_rows", {"rows": rows})
 
 
-def _depths(loaded: Loaded) -> dict[str, int]:
-    makings = waiting.result(tables.makings(loaded))
-    return loaded.memo("depths", lambda: tables.merges(loaded).depths(makings))
+def _usage(loaded: Loaded, text: str) -> Usage:
+    """Says first if text is lost, since every figure after that is of the rest."""
+    counts, _ = waiting.result(loaded.on_corpus("usage", text, workers.task(tasks.measure_corpus, loaded.spec, text)))
+    if counts.lost_share:
+        share = f"{counts.lost_share:.1%}" if counts.lost_share >= 0.001 else "Under 0.1%"
+        meaning = "It is dropped or becomes the unknown token, so the counts are lower than a full encoding would give."
+        plain.notice("warning", meaning, f"{share} of the corpus is lost.")
+    return counts
 
 
 def vocabulary_tab(loaded: Loaded) -> None:
-    tokens, conventions = tables.tokens(loaded), tables.conventions(loaded)
+    tokens, conventions = tables.tokens(loaded), loaded.conventions
     if tokens.empty:
         plain.notice("note", "This file has no tokens.")
         return
-    st.caption(HOW_TO_USE)
+    headline = Headline(loaded)
     # One by one, so that the browser draws the first while the rest are worked out.
     charts = (loaded.memo(make, partial(make, tokens, conventions)) for make in VOCABULARY_CHARTS)
-    Gallery(loaded.key, conventions).add(charts)
+    Gallery(loaded).add(charts)
+    st.caption(HOW_TO_USE)
+    headline.finish()
 
 
 def ranks_tab(loaded: Loaded) -> None:
-    order, conventions = tables.order(loaded), tables.conventions(loaded)
+    order, conventions = tables.order(loaded), loaded.conventions
     if order.tokens.empty:
         plain.notice("note", "No merge makes any token in this file, so there are no ranks to chart.")
         return
     st.caption(f"{_ORDER_NAMES[order.column]} Drag across a range to list its tokens.")
-    status, gallery = st.container(gap=None), Gallery(loaded.key, conventions)
+    status, gallery = st.container(gap=None), Gallery(loaded)
     gallery.add([loaded.memo("length chart", lambda: of_ranks.length_chart(order, conventions))])
     if order.column == "rank":
         gallery.add([_text_chart(loaded)])
@@ -109,14 +103,14 @@ def ranks_tab(loaded: Loaded) -> None:
     if order.column != "rank":
         return
     with status:
-        makings, depths = waiting.result(tables.makings(loaded)), _depths(loaded)
-    gallery.add(loaded.memo("tree charts", lambda: list(of_ranks.tree_charts(order, makings, depths, conventions))))
+        makings, deep = waiting.result(tables.makings(loaded)), depths(loaded)
+    gallery.add(loaded.memo("tree charts", lambda: list(of_ranks.tree_charts(order, makings, deep, conventions))))
     gallery.add([loaded.memo("id chart", lambda: of_ranks.id_chart(order, conventions))])
 
 
 def _text_chart(loaded: Loaded) -> Chart:
     """Kept in the session: every visitor has another text, and theirs would crowd out what all share."""
-    question, tokenizer, view = of_ranks.TEXT_QUESTION, loaded.tokenizer, session.view()
+    question, tokenizer, view = of_ranks.TEXT_QUESTION, loaded.tokenizer, session.view(Common)
     if tokenizer is None:
         return Chart(question, "This file cannot run, so it cannot encode your text.")
     signature = digest(loaded.key, view.input, view.text)
@@ -132,22 +126,21 @@ def _text_chart(loaded: Loaded) -> Chart:
 
 
 def corpus_tab(loaded: Loaded) -> None:
-    if (tokenizer := layout.runnable(loaded)) is None or (text := corpus_picker()) is None:
+    if (tokenizer := layout.runnable(loaded)) is None:
         return
+    text = corpus.line()
+    if not (counts := _usage(loaded, text)).tokens:
+        plain.notice("warning", "This text gives no tokens: it is blank, or all of it is dropped. Try another.")
+        return
+    _corpus_summary(tokenizer, counts)
     tokens, order = tables.tokens(loaded), tables.order(loaded)
 
-    def measure(progress: Progress) -> tuple[Usage, list[Chart]]:
-        counts = workers.run(tasks.measure_corpus, loaded.spec, text, progress=progress)
-        progress(1, "Drawing the charts")
-        return counts, list(of_corpus.corpus_charts(tokenizer, tokens, order, text, counts)) if counts.tokens else []
+    def draw(progress: Progress) -> list[Chart]:
+        progress(0.5, "Drawing the charts")
+        return list(of_corpus.corpus_charts(tokenizer, tokens, order, text, counts))
 
-    (counts, charts), _ = waiting.result(loaded.on_corpus("charts", text, measure))
-    if counts.tokens:
-        _corpus_summary(tokenizer, counts)
-    else:
-        plain.notice("warning", "This text gives no tokens: it is blank, or all of it is dropped. Try another.")
-    languages = loaded.memo("language chart", lambda: of_corpus.language_chart(tokenizer, tokens))
-    Gallery(loaded.key + digest(text), tokenizer.conventions).add([*charts[:1], languages, *charts[1:]])
+    charts, _ = waiting.result(loaded.on_corpus("charts", text, draw))
+    Gallery(loaded).add(charts)
 
 
 def _corpus_summary(tokenizer: Tokenizer, counts: Usage) -> None:
@@ -155,15 +148,9 @@ def _corpus_summary(tokenizer: Tokenizer, counts: Usage) -> None:
     cells = [
         ("Corpus bytes", f"{counts.bytes:,}", "The size of the text in UTF-8."),
         ("Corpus tokens", f"{counts.tokens:,}", "Without inserted tokens, truncation or padding."),
-        ("Bytes per token", f"{counts.bytes_per_token:.2f}", "Dropped text is left out. Higher is cheaper."),
+        ("Bytes per token", f"{counts.bytes_per_token:.2f}", "Lost text is left out. Higher is cheaper."),
         ("Tokens per word", f"{counts.tokens / max(counts.words, 1):.2f}", "A word is what lies between whitespace."),
         ("Vocabulary used", f"{len(counts.uses):,} ({len(counts.uses) / size:.1%})", "Distinct tokens in the result."),
     ]
     with st.container(key="corpus_numbers"):
-        _numbers(cells)
-    if counts.lost_share >= _NOTICEABLE_LOSS:
-        plain.notice(
-            "warning",
-            "It is dropped or becomes the unknown token, so the counts here are lower than a full encoding would give.",
-            f"{counts.lost_share:.1%} of this corpus is lost.",
-        )
+        plain.numbers(cells)

@@ -7,11 +7,14 @@ import streamlit as st
 
 from tokenizer.app.server import tables
 from tokenizer.app.server.store import Loaded
+from tokenizer.app.state import session
+from tokenizer.app.state.page_views import VocabularyView, with_entry
 from tokenizer.app.widgets import components, plain
+from tokenizer.app.widgets.downloads import file_stem
 from tokenizer.app.widgets.token_list import token_list
 from tokenizer.errors import brief, counted, first_few, shortened
 from tokenizer.showing import code_points, label, opening
-from tokenizer.statistics.selecting import variants_of
+from tokenizer.statistics.selecting import showcase, variants_of
 from tokenizer.statistics.tables import among
 from tokenizer.views import figures
 from tokenizer.vocabulary.kinds import KINDS
@@ -20,26 +23,32 @@ _MOST_LISTED, _LONGEST_TITLE = 24, 60
 
 
 def choose(id_: int) -> None:
-    st.query_params["token"] = str(id_)
+    lists = with_entry(with_entry(session.view(VocabularyView).lists, "variants"), "built")
+    session.change(VocabularyView, token=str(id_), lists=lists)
+
+
+def shown_token(loaded: Loaded) -> int | None:
+    """Until the visitor chooses one, it is one that is worth seeing."""
+    if not (asked := session.view(VocabularyView).token):
+        return loaded.memo("showcase", lambda: showcase(tables.listing(loaded))) if loaded.spec.tokens_by_id else None
+    return int(asked) if asked.isdecimal() and len(asked) <= 10 and int(asked) in loaded.spec.tokens_by_id else None
 
 
 def token_card(loaded: Loaded) -> None:
-    asked = st.query_params.get("token")
-    with st.container(border=True, key="card"), plain.errors_shown():
-        if asked is None:
-            plain.text("Choose a row to see the token's bytes, its merge tree and its relatives.", "No token chosen.")
-        elif not (asked.isdecimal() and len(asked) <= 10 and int(asked) in loaded.spec.tokens_by_id):
+    asked = session.view(VocabularyView).token
+    with st.container(border=True, key="card", gap="xsmall"), plain.errors_shown():
+        if (id_ := shown_token(loaded)) is not None:
+            _card(loaded, id_)
+        elif asked:
             plain.notice(
                 "warning", f"This tokenizer has no token with the id {brief(asked, 20)}. Choose one in the table."
             )
-        else:
-            _card(loaded, int(asked))
-    if asked is not None:
+    if asked:
         components.attention("card", asked)
 
 
 def _card(loaded: Loaded, id_: int) -> None:
-    tokens, conventions, merges = tables.tokens(loaded), tables.conventions(loaded), tables.merges(loaded)
+    tokens, conventions, merges = tables.tokens(loaded), loaded.conventions, loaded.merges
     token = loaded.spec.tokens_by_id[id_]
     with_id = tokens[tokens["id"] == id_]
     row = among(with_id, [token]).iloc[0]
@@ -49,16 +58,15 @@ def _card(loaded: Loaded, id_: int) -> None:
     shares = [other for other in with_id["stored"] if other != token]
     facts = _facts(loaded, row)
     if shares:
-        facts.append(("Same id", tables.reach(loaded).listed(shares)))
-    plain.facts(facts)
-
+        facts.append(("Same id", loaded.reach.listed(shares)))
     if merges.making(token):
         nodes, whole = figures.merge_tree(token, merges, conventions)
         remark = "Read upwards. Each number is the rank of that merge." + (
             "" if whole else " The lowest levels are left out."
         )
         plain.text(remark, "Merge tree.", small=True)
-        components.figure("merge_tree", {"nodes": nodes})
+        components.figure("merge_tree", {"nodes": nodes, "fileName": file_stem(loaded.spec.name, f"token {id_}")})
+    plain.facts(facts)
     _relatives(loaded, variants_of(token, row["text"], tokens), "Case and space variants", "variants")
     if len(merges):
         _relatives(loaded, among(tokens, merges.built_from(token)), "Tokens built from it", "built")
@@ -73,19 +81,19 @@ def _facts(loaded: Loaded, row: "pd.Series[Any]") -> list[tuple[str, str]]:
         ("Bytes", f"{hexadecimal} ({counted(len(data), 'byte')})"),
         ("Code points", first_few(code_points(row["text"][: _MOST_LISTED + 1]), _MOST_LISTED, ", ") or "none"),
         *_origin(loaded, token, row["kind"] == "special"),
-        ("Can text reach it?", tables.reach(loaded).verdict(token).sentence),
+        ("Can text reach it?", loaded.reach.verdict(token).sentence),
     ]
 
 
 def _origin(loaded: Loaded, token: str, special: bool) -> list[tuple[str, str]]:
-    model, merges, reach = loaded.spec.model, tables.merges(loaded), tables.reach(loaded)
+    model, merges, reach = loaded.spec.model, loaded.merges, loaded.reach
     if model.kind == "Unigram" and not special:
         score = next(score for (own, _), score in zip(model.vocab, model.scores, strict=True) if own == token)
         return [("Score", f"{score:.2f}, a log probability: nearer to zero is likelier")]
     if model.kind != "BPE" or special:
         return []
     if (making := merges.making(token)) is None:
-        is_symbol = len(model.symbols(token)) == 1 or len(tables.conventions(loaded).bytes_of(token)) == 1
+        is_symbol = len(model.symbols(token)) == 1 or len(loaded.conventions.bytes_of(token)) == 1
         return [("Made by", "no merge: it is a starting symbol" if is_symbol else "no merge")]
     facts = [("Made by", reach.described(making))]
     if others := [reach.described(other) for other in merges.giving(token) if other != making]:
@@ -96,4 +104,4 @@ def _origin(loaded: Loaded, token: str, special: bool) -> list[tuple[str, str]]:
 def _relatives(loaded: Loaded, rows: pd.DataFrame, title: str, key: str) -> None:
     plain.text(f"{len(rows):,}" if len(rows) else "none", f"{title}:", small=True)
     if len(rows):
-        token_list(rows, tables.conventions(loaded), key, choose, visible_rows=6)
+        token_list(rows, loaded, key, choose, visible_rows=6)

@@ -1,146 +1,90 @@
-"""The recipe and corpus that the Train page works on, and their place in its address."""
+"""The recipe and corpus that the Train page works on."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from tokenizer import limits
-from tokenizer.app.server import store
 from tokenizer.app.state import session
-from tokenizer.app.widgets import inputs, plain, uploads
+from tokenizer.app.state.page_views import TrainView
+from tokenizer.app.widgets import corpus, plain
 from tokenizer.engine.text.patterns import KNOWN_PATTERNS
-from tokenizer.errors import InputError
-from tokenizer.formats.sources.files import read_text
 from tokenizer.teaching.recipes import COURSES, TIE_RULES, Recipe
 
-_FIRST_COURSE = "sennrich"
-_LONGEST_IN_ADDRESS = 600
-_CHOICES: Mapping[str, tuple[str, ...]] = {
-    "symbols": ("bytes", "characters"),
-    "ties": tuple(TIE_RULES),
-    "read_as": ("auto", "text", "counts"),
-}
+_SYMBOLS = ("bytes", "characters")
+_COURSES_OWN = dict.fromkeys(["count", "symbols", "pattern", "end_of_word", "ties", "special_tokens"])
 
 
-def _defaults(course: str) -> dict[str, Any]:
-    _, recipe, example, merges = COURSES[course]
-    return {
-        "recipe": course,
-        "corpus": example,
-        "count": merges,
-        "symbols": recipe.symbols,
-        "pattern": recipe.pattern,
-        "end_of_word": recipe.end_of_word,
-        "ties": recipe.ties,
-        "special_tokens": " ".join(recipe.special_tokens),
-        "read_as": "auto",
-    }
-
-
-def _setting(name: str) -> Any:
-    return st.session_state[f"train_{name}"]
-
-
-def _use(settings: Mapping[str, Any]) -> None:
-    st.session_state.update({f"train_{name}": value for name, value in settings.items()})
-
-
-def _choose_course() -> None:
-    _use({**_defaults(_setting("recipe")), "held": None})
-
-
-def _start() -> None:
-    course = session.from_address("recipe")
-    if course is None and "train_held" in st.session_state:
-        return
-    settings = _defaults(course if course and course in COURSES else _FIRST_COURSE)
-    for name in settings.keys() - {"recipe"}:
-        value = session.from_address(name)
-        if name == "count" and value and value.isdecimal():
-            settings[name] = min(int(value[:9]), limits.TRAINING_MERGES.most)
-        elif name != "count" and value is not None and value in _CHOICES.get(name, (value,)):
-            settings[name] = value
-    _use({**settings, "held": session.from_address("corpus_file")})
-
-
-def draw() -> None:
-    _start()
-    kept: dict[str, Any] = {"persist_state": "session"}
-    with st.container(horizontal=True, vertical_alignment="bottom", key="clutter_recipe"):
-        titles = {name: course.title for name, course in COURSES.items()}
-        st.selectbox(
-            "Course recipe, with its worked example",
-            list(titles),
-            format_func=titles.__getitem__,
-            key="train_recipe",
-            on_change=_choose_course,
-            **kept,
-        )
-        st.number_input("Merges", 0, limits.TRAINING_MERGES.most, key="train_count", width=140, **kept)
-        with st.popover("Corpus", icon=":material/edit:"):
-            st.text_area(
-                "Text, or word counts such as `low 5`",
-                key="train_corpus",
-                height=170,
-                on_change=lambda: _use({"held": None}),
-                **kept,
-            )
-            st.segmented_control("Read it as", _CHOICES["read_as"], required=True, key="train_read_as", **kept)
-            _upload()
-        with st.popover("Settings", icon=":material/tune:"):
-            st.segmented_control("Start from", _CHOICES["symbols"], required=True, key="train_symbols", **kept)
-            patterns = dict.fromkeys(["whitespace", "none", *KNOWN_PATTERNS, _setting("pattern")])
-            st.selectbox(
-                "Split pattern: a name, or type a regular expression",
-                list(patterns),
-                accept_new_options=True,
-                key="train_pattern",
-                **kept,
-            )
-            st.text_input("End-of-word marker", key="train_end_of_word", **kept)
-            st.selectbox("A tie goes to", _CHOICES["ties"], format_func=TIE_RULES.__getitem__, key="train_ties", **kept)
-            st.text_input("Special tokens, with spaces between", key="train_special_tokens", **kept)
-    with st.container(key="clutter_description"):
-        plain.text(recipe().describe() + (" The corpus is the uploaded file." if _setting("held") else ""), small=True)
-
-
-def _upload() -> None:
-    with plain.errors_shown():
-        for file in uploads.take("Or a text file", "train_upload", limits.CORPUS_BYTES):
-            _use({"held": store.hold_text(read_text(file))})
-    if _setting("held"):
-        st.button("Use the typed corpus instead", on_click=_use, args=[{"held": None}])
+def course() -> str:
+    named = session.view(TrainView).recipe
+    return named if named in COURSES else TrainView.recipe
 
 
 def recipe() -> Recipe:
+    view, own = session.view(TrainView), COURSES[course()].recipe
     return replace(
-        COURSES[_setting("recipe")].recipe,
-        symbols=_setting("symbols"),
-        pattern=_setting("pattern") or "none",
-        ties=_setting("ties"),
-        end_of_word=_setting("end_of_word").strip(),
-        special_tokens=tuple(_setting("special_tokens").split()),
+        own,
+        symbols=view.symbols if view.symbols in _SYMBOLS else own.symbols,
+        pattern=own.pattern if view.pattern is None else view.pattern or "none",
+        ties=view.ties if view.ties and view.ties in TIE_RULES else own.ties,
+        end_of_word=own.end_of_word if view.end_of_word is None else view.end_of_word.strip(),
+        special_tokens=own.special_tokens if view.special_tokens is None else tuple(view.special_tokens.split()),
     )
 
 
-def corpus() -> tuple[str, str]:
-    """The text, and how to read it."""
-    text = store.texts.get(_setting("held")) if _setting("held") else _setting("corpus")
-    if text is None:
-        raise InputError(inputs.CORPUS_GONE)
-    return text, _setting("read_as")
-
-
 def merges() -> int:
-    return int(_setting("count"))
+    count = session.view(TrainView).count
+    return COURSES[course()].merges if count is None else min(count, limits.TRAINING_MERGES.most)
 
 
-def address() -> dict[str, Any]:
-    """What differs from the course's own example. A long corpus is held on the server and named by its digest."""
-    defaults = _defaults(_setting("recipe"))
-    changed = {name: _setting(name) if _setting(name) != value else None for name, value in defaults.items()}
-    is_long = len(_setting("corpus")) > _LONGEST_IN_ADDRESS
-    held = _setting("held") or (store.hold_text(_setting("corpus")) if is_long else None)
-    return {**changed, "recipe": _setting("recipe"), "corpus": None if held else changed["corpus"], "corpus_file": held}
+def text() -> tuple[str, str]:
+    """The corpus, and how to read it."""
+    return corpus.text(_example()), session.view(TrainView).read_as
+
+
+def _example() -> corpus.Stock:
+    return corpus.Stock(COURSES[course()].example, "the course’s worked example")
+
+
+def _bound(name: str, shown: object, **also: Any) -> dict[str, Any]:
+    """Any change gives other steps, so the stepper starts again."""
+    return session.bound(TrainView, name, shown, step=None, **also)
+
+
+def draw() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", key="clutter_recipe"):
+        st.html('<div class="te-heading"><h1>Train</h1> Watch BPE learn its merges.</div>')
+        st.selectbox(
+            "Course recipe",
+            list(COURSES),
+            format_func=lambda name: COURSES[name].title,
+            width=300,
+            **_bound("recipe", course(), **_COURSES_OWN),
+        )
+        st.number_input("Merges", 0, limits.TRAINING_MERGES.most, width=140, **_bound("count", merges()))
+        corpus.chooser(_example(), editable=_example().text, more=_corpus_form)
+        with st.popover("Settings", icon=":material/tune:"):
+            _settings(recipe())
+    with st.container(key="clutter_description"):
+        plain.text(f"{recipe().describe()} {corpus.described(_example())}", small=True)
+
+
+def _corpus_form() -> None:
+    label = "Read it as running text, or as word counts such as `low 5`"
+    st.segmented_control(
+        label, ["auto", "text", "counts"], required=True, **_bound("read_as", session.view(TrainView).read_as)
+    )
+
+
+def _settings(shown: Recipe) -> None:
+    st.segmented_control("Start from", _SYMBOLS, required=True, **_bound("symbols", shown.symbols))
+    st.selectbox(
+        "Split pattern: a name, or type a regular expression",
+        list(dict.fromkeys(["whitespace", "none", *KNOWN_PATTERNS, shown.pattern])),
+        accept_new_options=True,
+        **_bound("pattern", shown.pattern),
+    )
+    st.text_input("End-of-word marker", **_bound("end_of_word", shown.end_of_word))
+    st.selectbox("A tie goes to", list(TIE_RULES), format_func=TIE_RULES.__getitem__, **_bound("ties", shown.ties))
+    st.text_input("Special tokens, with spaces between", **_bound("special_tokens", " ".join(shown.special_tokens)))

@@ -1,19 +1,20 @@
 """The three tabs of the Vocabulary page."""
 
-from collections.abc import Callable
-from typing import cast
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from tokenizer.app.screens.token_card import choose, token_card
+from tokenizer.app.screens.token_card import choose, shown_token, token_card
 from tokenizer.app.server import tables
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
-from tokenizer.app.widgets import components, plain, waiting
+from tokenizer.app.state.page_views import VocabularyView
+from tokenizer.app.widgets import address_bar, components, plain, waiting
 from tokenizer.app.widgets.token_list import token_list
 from tokenizer.errors import counted
-from tokenizer.showing import visible
+from tokenizer.showing import from_signs, visible
 from tokenizer.statistics.selecting import Bounds, Filters, Mode, filtered, search
 from tokenizer.statistics.tables import among, merge_table
 from tokenizer.views.strip import strip
@@ -21,21 +22,20 @@ from tokenizer.vocabulary.why import why_not_one_token
 
 _HINTS = {"Text": "Search: a space counts", "Regex": "Search: ^ [A-Z]\\w+ing$", "Id": "Search: 13, 100-120"}
 _LONGEST_QUERY = 1_000
-_VISIBLE_ROWS = 12
+_VISIBLE_ROWS = 11
 _TYPING_PAUSE = "50ms"
 
 
 def tokens_tab(loaded: Loaded) -> None:
     # Long work is awaited outside the fragment, because a click inside one could not interrupt the wait.
-    if st.session_state.get(only_unreachable := f"unreachable_{loaded.key}"):
+    if session.view(VocabularyView).unreachable:
         with plain.errors_shown():
             waiting.result(tables.unreachable(loaded))
-        st.session_state[only_unreachable] = tables.unreachable(loaded).finished() is not None
     _beside_card(loaded, _tokens)
 
 
 def merges_tab(loaded: Loaded) -> None:
-    if len(tables.merges(loaded)):
+    if len(loaded.merges):
         _merge_rows(loaded)
         _beside_card(loaded, _merges)
     elif (kind := loaded.spec.model.kind) == "BPE":
@@ -55,45 +55,49 @@ def _beside_card(loaded: Loaded, table: Callable[[Loaded], None]) -> None:
 @st.fragment
 def _searchable(table: Callable[[Loaded], None]) -> None:
     """Typing reruns only this. Choosing a token reruns the page, for the card."""
+    if st.session_state.pop("redraw_page", False):
+        st.rerun()
     with plain.errors_shown():
         table(session.loaded())
-    if (id_ := st.session_state.pop("row_chosen", None)) is not None:
-        choose(id_)
-        st.rerun()
+    address_bar.write(fragment="search")
+
+
+def _redraw_page() -> None:
+    st.session_state.redraw_page = True
 
 
 def _tokens(loaded: Loaded) -> None:
-    tokens = tables.tokens(loaded)
+    view = session.view(VocabularyView)
+    tokens = tables.tokens(loaded) if view.query else tables.listing(loaded)
     with st.container(horizontal=True, vertical_alignment="center"):
-        query, mode = _search_box("tokens")
+        query = _search_box("tokens")
         with st.popover("Filter", icon=":material/filter_list:"):
             narrowed = _narrowed(loaded, tokens)
-    found = search(narrowed, query, mode, tables.conventions(loaded))
+    found = search(narrowed, query, view.by, loaded.conventions)
     note = ", with a filter on" if len(narrowed) < len(tokens) else ""
-    plain.text(
-        f"{len(found):,} of {counted(len(tokens), 'token')}{note}. {_as_stored(loaded, query, mode)}", small=True
-    )
+    order = "The first learnt come first." if len(loaded.merges) and not query else _as_stored(loaded, query, view.by)
+    plain.text(f"{len(found):,} of {counted(len(tokens), 'token')}{note}. {order}", small=True)
     _results(loaded, found, "tokens")
     st.caption(
         "␣ is a space, ↵ a line break, ‹E2› a byte that is no visible character. "
         "“As stored” is how a tokenizer.json writes the token."
-        + (" Rank is its place in the merge order, from 0." if len(tables.merges(loaded)) else "")
+        + (" Rank is its place in the merge order, from 0." if len(loaded.merges) else "")
     )
 
 
 def _merge_rows(loaded: Loaded) -> pd.DataFrame:
-    merges = tables.merges(loaded)
+    merges = loaded.merges
     makings = {} if merges.is_listed else waiting.result(tables.makings(loaded))
     return loaded.memo("merge table", lambda: merge_table(loaded.spec, merges, makings))
 
 
 def _merges(loaded: Loaded) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        query, mode = _search_box("merges")
+        query = _search_box("merges")
         with st.popover("Filter", icon=":material/filter_list:"):
-            ranks = _bounds("Rank", "merges_rank")
-    merges, rows = tables.merges(loaded), _merge_rows(loaded)
-    found = search(filtered(rows, Filters(rank=ranks)), query, mode, tables.conventions(loaded))
+            ranks = _bounds("rank")
+    merges, rows = loaded.merges, _merge_rows(loaded)
+    found = search(filtered(rows, Filters(rank=ranks)), query, session.view(VocabularyView).by, loaded.conventions)
     plain.text(f"{len(found):,} of {counted(len(rows), 'merge')}. The search looks at what a merge gives.", small=True)
     _results(loaded, found, "merges")
     st.caption("A merge joins two neighbouring tokens. Its rank is its place in the order, and the lowest goes first.")
@@ -108,21 +112,21 @@ def _merges(loaded: Loaded) -> None:
 
 
 def why_tab(loaded: Loaded) -> None:
-    text = st.text_input(
-        "A word or any other string. A space before it counts.",
-        key="why",
+    typed = session.view(VocabularyView).why[:_LONGEST_QUERY]
+    st.text_input(
+        "A word or any other string. A space before it counts, typed as a space or as ␣.",
         placeholder="strawberry",
         max_chars=_LONGEST_QUERY,
         live=_TYPING_PAUSE,
-        persist_state="session",
+        **session.bound(VocabularyView, "why", typed),
     )
-    if not text:
+    if not (text := from_signs(typed)):
         st.caption(
             "There are three usual reasons: the split pattern cuts the text before merging starts, "
             "the vocabulary has no such entry, or an earlier merge takes its letters first."
         )
         return
-    answer = why_not_one_token(text, loaded.spec, tables.reach(loaded), loaded.tokenizer)
+    answer = why_not_one_token(text, loaded.spec, loaded.reach, loaded.tokenizer)
     if tokenizer := loaded.tokenizer:
         trace = tokenizer.trace(text, add_special_tokens=False)
         chips = strip(tokenizer, trace, 0, _LONGEST_QUERY)
@@ -132,70 +136,72 @@ def why_tab(loaded: Loaded) -> None:
         plain.text(remark)
 
 
-def _search_box(key: str) -> tuple[str, Mode]:
-    mode = cast(Mode, st.session_state.get(f"{key}_mode") or "Text")
-    query = st.text_input(
-        f"Search the {key}",
-        key=f"{key}_query",
-        placeholder=_HINTS[mode],
+def _bound(name: str, **shown: object) -> dict[str, Any]:
+    """Another search or filter starts the list at its top."""
+    return session.bound(VocabularyView, name, lists=(), **shown)
+
+
+def _search_box(noun: str) -> str:
+    view = session.view(VocabularyView)
+    st.text_input(
+        f"Search the {noun}",
+        placeholder=_HINTS[view.by],
         label_visibility="collapsed",
         live=_TYPING_PAUSE,
-        persist_state="session",
+        **_bound("query"),
     )
-    st.segmented_control(
-        "Search by",
-        list(_HINTS),
-        default="Text",
-        required=True,
-        key=f"{key}_mode",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    return (query or "")[:_LONGEST_QUERY], mode
+    st.segmented_control("Search by", list(_HINTS), required=True, label_visibility="collapsed", **_bound("by"))
+    return view.query[:_LONGEST_QUERY]
 
 
 def _narrowed(loaded: Loaded, tokens: pd.DataFrame) -> pd.DataFrame:
-    def present(column: str) -> list[str]:
+    view = session.view(VocabularyView)
+
+    def some_of(label: str, column: str, wanted: Sequence[str]) -> list[str]:
         counts = tokens[column].value_counts()
-        return list(counts.index[counts > 0])
+        present = list(counts.index[counts > 0])
+        shown = [name for name in wanted if name in present]
+        return st.multiselect(label, present, placeholder="Any", **_bound(f"{column}s", shown=shown))
 
     filters = Filters(
-        st.multiselect("Kind", present("kind"), key=f"kinds_{loaded.key}", placeholder="Any"),
-        st.multiselect("Script", present("script"), key=f"scripts_{loaded.key}", placeholder="Any"),
-        _bounds("Bytes", "tokens_bytes"),
-        _bounds("Rank", "tokens_rank") if len(tables.merges(loaded)) else (None, None),
+        some_of("Kind", "kind", view.kinds),
+        some_of("Writing system", "script", view.scripts),
+        _bounds("bytes"),
+        _bounds("rank") if len(loaded.merges) else (None, None),
     )
-    if st.checkbox("Only tokens that no text can reach", key=f"unreachable_{loaded.key}"):
-        if (unreachable := tables.unreachable(loaded).finished()) is None:
-            st.rerun()
-        tokens = among(tokens, unreachable)
+
+    def scan(is_wanted: bool) -> None:
+        session.change(VocabularyView, unreachable=is_wanted, lists=())
+        _redraw_page()
+
+    if st.checkbox("Only tokens that no text can reach", **session.showing("unreachable", view.unreachable, scan)):
+        tokens = among(tokens, tables.unreachable(loaded).finished() or [])
     return filtered(tokens, filters)
 
 
-def _bounds(name: str, key: str) -> Bounds:
+def _bounds(name: str) -> Bounds:
     least, most = (
-        column.number_input(f"{name} {end}", min_value=0, value=None, step=1, key=f"{key}_{end}")
+        column.number_input(f"{name.capitalize()} {end}", 0, 999_999_999, None, 1, **_bound(f"{name}_{end}"))
         for column, end in zip(st.columns(2), ("from", "to"), strict=True)
     )
     return least, most
 
 
 def _as_stored(loaded: Loaded, query: str, mode: Mode) -> str:
-    conventions = tables.conventions(loaded)
+    conventions = loaded.conventions
     if mode != "Text" or query in loaded.spec.model.ids or conventions.end_marker:
         return ""
-    stored = conventions.stored(query.encode(errors="replace").decode())
-    return f"Your text is stored as {visible(stored[:60])}" if stored != query else ""
+    text = from_signs(query).encode(errors="replace").decode()
+    stored = conventions.stored(text)
+    return f"Your text is stored as {visible(stored[:60])}" if stored != text else ""
 
 
-def _results(loaded: Loaded, found: pd.DataFrame, key: str) -> None:
+def _results(loaded: Loaded, found: pd.DataFrame, name: str) -> None:
+    def open_card(id_: int) -> None:
+        choose(id_)
+        _redraw_page()
+
     if len(found):
-        token_list(
-            found,
-            tables.conventions(loaded),
-            f"{key}_list",
-            lambda id_: st.session_state.update(row_chosen=id_),
-            _VISIBLE_ROWS,
-        )
+        token_list(found, loaded, name, open_card, _VISIBLE_ROWS, shown_token(loaded))
     else:
         plain.notice("note", "Nothing matches. Case and spaces count; try fewer letters, or clear the filter.")

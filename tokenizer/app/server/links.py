@@ -48,9 +48,8 @@ def _held_file(key: str) -> Loaded:
 
 
 def _fetch(kind: str, name: str, may_log_in: bool, progress: Progress) -> str:
-    if kind == "sample" and name in samples.TOKENIZERS:
-        path = samples.tokenizer_path(name)
-        files, name = [File(path.name, path.read_bytes())], f"Sample: {samples.TOKENIZERS[name]}"
+    if kind == "sample" and name in samples.TITLES:
+        files, name = [File(f"{name}.tokenizer.json", samples.tokenizer_file(name))], f"Sample: {samples.TITLES[name]}"
     elif kind == "hub":
         files = hub.fetch(name, progress, anonymous=not may_log_in)
     else:

@@ -2,19 +2,22 @@
 
 import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from tokenizer import limits
 from tokenizer.app.server import tasks, workers
 from tokenizer.app.server.cache import Cache, digest
 from tokenizer.app.server.jobs import Job
+from tokenizer.engine.text.conventions import Conventions
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError
 from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
+from tokenizer.vocabulary.merges import Merges
+from tokenizer.vocabulary.reach import Reach
 
 Value = TypeVar("Value")
 
@@ -25,6 +28,15 @@ _RESULT_BYTES_PER_TOKEN = 300  # the charts keep several tables with a row for e
 _MEMOS_KEPT = 60
 
 
+class Origin(NamedTuple):
+    """How a repaired tokenizer came about. It is kept with it, so that its link brings this too."""
+
+    original: str  # a link
+    fixes: Sequence[str]
+    cautions: Sequence[str]
+    is_final: bool  # part of the original is lost, so that further fixes would do harm
+
+
 @dataclass(frozen=True, eq=False)
 class Loaded:
     key: str
@@ -33,11 +45,24 @@ class Loaded:
     refusal: str
     files: Sequence[File]
     overrides: Mapping[str, str]
+    origin: Origin | None = None
     memos: Cache[Any] = field(default_factory=lambda: Cache(_MEMOS_KEPT))  # forgotten with the tokenizer
 
     def memo(self, name: Hashable, compute: Callable[[], Value]) -> Value:
         """Work something quick out once for this tokenizer."""
         return cast(Value, self.memos.get_or_compute(name, compute))
+
+    @property
+    def merges(self) -> Merges:
+        return self.memo("merges", lambda: Merges(self.spec.model))
+
+    @property
+    def reach(self) -> Reach:
+        return self.memo("reach", lambda: Reach(self.spec, self.merges, self.tokenizer))
+
+    @property
+    def conventions(self) -> Conventions:
+        return self.memo("conventions", lambda: Conventions.of(self.spec))
 
     def job(self, name: str, task: Callable[..., Value], *arguments: object) -> Job[Value]:
         """Likewise for long work: `task(spec, *arguments, progress)` in a worker."""
@@ -62,6 +87,7 @@ def _weight(loaded: Loaded) -> int:
 
 tokenizers: Cache[Loaded] = Cache(limits.STORE_BYTES.most, _weight)
 texts: Cache[str] = Cache(limits.HELD_TEXT_BYTES.most, sys.getsizeof)  # corpora
+typed_texts: Cache[str] = Cache(limits.TYPED_TEXT_BYTES.most, sys.getsizeof)  # too long for an address
 results: Cache[tuple[Any, int]] = Cache(limits.RESULT_BYTES.most, itemgetter(1))
 homework: Cache[list[File]] = Cache(limits.HOMEWORK_BYTES.most, _size)
 
@@ -82,15 +108,20 @@ def _digest_of(files: Sequence[File], *others: str) -> str:
 
 
 def open_files(
-    files: Sequence[File], name: str = "", overrides: Mapping[str, str] | None = None, progress: Progress = silent
+    files: Sequence[File],
+    name: str = "",
+    overrides: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+    origin: Origin | None = None,
 ) -> Loaded:
     """Raises InputError if the files cannot be read. A tokenizer that reads but cannot run is kept for diagnosis."""
     overrides = dict(sorted((overrides or {}).items()))
     ordered = sorted(files, key=lambda file: file.name)
-    key = _digest_of(ordered, name, repr(overrides))
+    key = _digest_of(ordered, name, repr(overrides), *([repr(origin)] if origin else []))
 
     def read(progress: Progress) -> Loaded:
-        return _loaded(key, workers.run(tasks.read, ordered, name, overrides, progress=progress), ordered, overrides)
+        spec = workers.run(tasks.read, ordered, name, overrides, progress=progress)
+        return replace(_loaded(key, spec, ordered, overrides), origin=origin)
 
     return Job(tokenizers, key, read).wait(progress)
 

@@ -5,31 +5,22 @@ import pandas as pd
 from tokenizer.app.server import tasks
 from tokenizer.app.server.jobs import Job
 from tokenizer.app.server.store import Loaded
-from tokenizer.engine.text.conventions import Conventions
 from tokenizer.statistics.rank_measures import Order, order_of
+from tokenizer.statistics.selecting import learnt_first
 from tokenizer.statistics.tables import token_table
-from tokenizer.vocabulary.merges import Merge, Merges
-from tokenizer.vocabulary.reach import Reach
-
-
-def conventions(loaded: Loaded) -> Conventions:
-    return loaded.memo("conventions", lambda: Conventions.of(loaded.spec))
-
-
-def merges(loaded: Loaded) -> Merges:
-    return loaded.memo("merges", lambda: Merges(loaded.spec.model))
+from tokenizer.vocabulary.merges import Merge
 
 
 def tokens(loaded: Loaded) -> pd.DataFrame:
-    return loaded.memo("token table", lambda: token_table(loaded.spec, merges(loaded)))
+    return loaded.memo("token table", lambda: token_table(loaded.spec, loaded.merges))
+
+
+def listing(loaded: Loaded) -> pd.DataFrame:
+    return loaded.memo("token listing", lambda: learnt_first(tokens(loaded)))
 
 
 def order(loaded: Loaded) -> Order:
     return loaded.memo("token order", lambda: order_of(tokens(loaded), loaded.spec.model))
-
-
-def reach(loaded: Loaded) -> Reach:
-    return loaded.memo("reach", lambda: Reach(loaded.spec, merges(loaded), loaded.tokenizer))
 
 
 def makings(loaded: Loaded) -> Job[dict[str, Merge]]:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tokenizer.comparison.changes import Change, file_changes
+from tokenizer.comparison.changes import Change, compare_files
+from tokenizer.comparison.relation import Relation, relation
 from tokenizer.comparison.texts import CorpusComparison, compare_corpus, examples_of
 from tokenizer.corpora.reading import read_corpus
 from tokenizer.diagnostics.diagnosis import diagnose
@@ -31,6 +32,12 @@ class Repaired(NamedTuple):
     fixes: Sequence[str]
     cautions: Sequence[str]
     is_final: bool  # part of the original is lost, so that further fixes would do harm
+
+
+class Compared(NamedTuple):
+    relation: Relation
+    changes: Sequence[Change]
+    examples: Sequence[str | None]  # for each change, a text that shows it
 
 
 class Trained(NamedTuple):
@@ -72,10 +79,10 @@ def try_lines(spec: Spec, corpus: str, progress: Progress) -> Trial:
     return try_corpus(Tokenizer(spec), corpus, progress)
 
 
-def compare_files(a: Spec, b: Spec, progress: Progress) -> tuple[list[Change], list[str | None]]:
+def compare(a: Spec, b: Spec, progress: Progress) -> Compared:
     progress(0.3, "Comparing the files")
-    changes = file_changes(a, b)
-    return changes, examples_of(changes, a, b)
+    files = compare_files(a, b)
+    return Compared(relation(files), files.changes, examples_of(files.changes, a, b))
 
 
 def compare_lines(a: Spec, b: Spec, corpus: str, progress: Progress) -> CorpusComparison:

@@ -1,18 +1,119 @@
-"""What one visitor has loaded and typed. The session holds only a link to its tokenizer, never the tokenizer."""
+"""One visitor's view of each page. The address bar mirrors the view of the open page, and Back brings one from it.
+
+The session holds only a link to the tokenizer, never the tokenizer, so that the server's cache can drop it.
+"""
 
 import uuid
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 from tokenizer.app.server import links
-from tokenizer.app.server.links import default_link
 from tokenizer.app.server.store import Loaded
+from tokenizer.app.state import address
+from tokenizer.app.state.page_views import (
+    OF_ONE_TOKENIZER,
+    PAGE_VIEWS,
+    Common,
+    ExploreView,
+    TourView,
+    TrainView,
+    VocabularyView,
+)
 from tokenizer.errors import InputError
 from tokenizer.progress import Progress, silent
-from tokenizer.views.explore import View
+from tokenizer.views.explore import Arrival
 from tokenizer.vocabulary.examples import Example
+
+PageView = TypeVar("PageView", bound=Common)
+_ABSENT = object()
+
+
+@dataclass
+class Visit:
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    page: str = ""  # its path
+    views: dict[type[Common], Common] = field(default_factory=dict)
+    arrival: Arrival = field(default_factory=lambda: Arrival(id="", resumes=False))
+    addresses_written: int = 0
+    text_is_gone: bool = False
+    failed_links: dict[str, str] = field(default_factory=dict)  # with the reason; they are not tried at every click
+    earlier_text: Example | None = None
+    offered_text: str = ""
+
+
+def visit() -> Visit:
+    return cast(Visit, st.session_state.setdefault("visit", Visit()))
+
+
+def open_page(page: str) -> None:
+    """On a visitor's first run, the view comes from the address."""
+    visit().page = page
+    if not visit().views:
+        arrive(page, st.query_params.to_dict(), visit().arrival)
+
+
+def arrive(page: str, parameters: Mapping[str, str], arrival: Arrival) -> None:
+    """Make the page's view the one that an address names."""
+    arrived, is_whole = address.from_parameters(PAGE_VIEWS[page], parameters)
+    _keep(arrived)
+    current = visit()
+    current.arrival, current.text_is_gone, current.failed_links = arrival, not is_whole, {}
+
+
+def _common_fields(source: Common) -> dict[str, Any]:
+    return {entry.name: getattr(source, entry.name) for entry in fields(Common)}
+
+
+def _keep(new: Common) -> None:
+    visit().views |= {type(new): new, Common: Common(**_common_fields(new))}
+
+
+def view(kind: type[PageView]) -> PageView:
+    views = visit().views
+    return cast(PageView, replace(views.get(kind, kind()), **_common_fields(views.get(Common, Common()))))
+
+
+def page_view() -> Common:
+    return view(PAGE_VIEWS[visit().page])
+
+
+def change(kind: type[Common], **changes: Any) -> None:
+    """Call it in a widget's callback, or follow it with a rerun, so that the address is written afterwards."""
+    before = view(kind)
+    after = replace(before, **changes)
+    _keep(after)
+    if (after.text, after.input) != (before.text, before.input):
+        visit().text_is_gone = False
+        if kind is not ExploreView:  # its place was in the text before
+            change(ExploreView, word=None, start=0, focus=0, step=None)
+
+
+def bound(kind: type[Common], name: str, shown: object = _ABSENT, **also: Any) -> dict[str, Any]:
+    """The `key` and `on_change` that tie a widget to a field. `shown` replaces the field's value in the widget.
+
+    A change to the widget makes the changes in `also` too.
+    """
+    value = getattr(view(kind), name) if shown is _ABSENT else shown
+
+    def take(new: object) -> None:
+        change(kind, **{name: tuple(new) if isinstance(new, list) else new}, **also)
+
+    return showing(f"{kind.__name__}_{name}", list(value) if isinstance(value, tuple) else value, take)
+
+
+def showing(key: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """The same for a widget whose value is worked out from the view."""
+    if st.session_state.get(key, _ABSENT) != value:  # setting it needlessly would undo what is being typed
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def presenting() -> bool:
+    current = page_view()
+    return isinstance(current, ExploreView | TrainView | TourView) and current.present
 
 
 def is_private() -> bool:
@@ -24,72 +125,53 @@ def open_link(link: str, progress: Progress = silent) -> Loaded:
     return links.open_link(link, progress, may_log_in=is_private())
 
 
-def start() -> None:
-    """On a visitor's first run, take the view from the address."""
-    if "link" not in st.session_state:
-        address = st.query_params.to_dict()
-        st.session_state.update(
-            link=address.get("tokenizer") or default_link(),
-            view=View.checked(address),
-            presenting=address.get("present") == "1",
-            address=address,
-            visit=uuid.uuid4().hex,
-        )
+def open_or(link: str, fallback: str, progress: Progress = silent) -> Loaded:
+    """If the link fails, the reason is kept in the visit. The view keeps the link, so that a reload tries again."""
+    if link not in visit().failed_links:
+        try:
+            return open_link(link, progress)
+        except InputError as error:
+            visit().failed_links[link] = str(error)
+    return open_link(fallback)
+
+
+def cancel(link: str) -> None:
+    visit().failed_links[link] = "You cancelled the loading."
+
+
+def wanted_link() -> str:
+    return view(Common).tokenizer or links.default_link()
 
 
 def link() -> str:
-    return str(st.session_state.link)
+    """Of the tokenizer that is on show."""
+    return links.default_link() if wanted_link() in visit().failed_links else wanted_link()
 
 
 def loaded(progress: Progress = silent) -> Loaded:
-    """The visitor's tokenizer. If it is gone, the default one, with a message."""
-    try:
-        return open_link(link(), progress)
-    except InputError as error:
-        st.session_state.update(link=default_link(), lost=str(error))
-        return open_link(link())
+    return open_or(wanted_link(), links.default_link(), progress)
 
 
 def use(new_link: str) -> None:
-    st.session_state.link = new_link
-    st.session_state.pop("lost", None)
-    set_view(replace(view(), merges=None, start=0, focus=0))
+    visit().failed_links.pop(new_link, None)
+    if new_link == wanted_link():
+        return
+    change(Common, tokenizer="" if new_link == links.default_link() else new_link)
+    for kind in PAGE_VIEWS.values():
+        if "tokenizer" not in kind.not_shared:
+            change(kind, **{entry.name: entry.default for entry in fields(kind) if entry.name in OF_ONE_TOKENIZER})
 
 
-def view() -> View:
-    current: View = st.session_state.view
-    return current
-
-
-def set_view(new: View) -> None:
-    st.session_state.view = new
-
-
-def explore(text: str) -> None:
+def explore(text: str, trial: int | None = None) -> None:
     """Open a text on the Explore page. What the visitor had typed stays one click away."""
-    current = view()
-    if current.text not in (View().text, st.session_state.get("offered_text")):
-        st.session_state.own_text = Example("Your earlier text", current.text, current.input)
-    st.session_state.offered_text = text
-    set_view(View(text=text))
+    current, typed = visit(), view(Common)
+    if typed.text not in (Common.text, current.offered_text):
+        current.earlier_text = Example("Your earlier text", typed.text, typed.input)
+    current.offered_text = text
+    _keep(replace(ExploreView(**_common_fields(typed)), text=text, input="text", trial=trial))
     st.switch_page("pages/explore.py")
 
 
-def earlier_texts() -> list[Example]:
-    return [st.session_state.own_text] if "own_text" in st.session_state else []
-
-
-def presenting() -> bool:
-    return bool(st.session_state.presenting)
-
-
-def from_address(key: str) -> str | None:
-    """A parameter of the address that the visitor arrived by. It is given out once."""
-    value: str | None = st.session_state.address.pop(key, None)
-    return value
-
-
-def opening() -> dict[str, Any]:
-    """Where the address says that a stepper should start."""
-    numbers = {key: value for key in ("step", "word") if (value := from_address(key)) and value.isdecimal()}
-    return {key: int(value[:9]) for key, value in numbers.items()} | {"predict": from_address("predict") == "1"}
+def open_card(id_: int) -> None:
+    change(VocabularyView, token=str(id_), list="")
+    st.switch_page("pages/vocabulary.py")

@@ -1,6 +1,5 @@
 """The browser components as Streamlit elements. `make web` bundles their JavaScript from `app/browser`."""
 
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import streamlit as st
 from tokenizer import web
 from tokenizer.app.streamlit_compat import SELECTORS
 from tokenizer.views.explore import ExploreData
-from tokenizer.views.figures import Figure, Table
+from tokenizer.views.figures import Figure, PickerData, Table
 from tokenizer.views.lesson import TrainData
 
 _BROWSER = Path(__file__).parent.parent / "browser"
@@ -23,32 +22,48 @@ def _component(name: str, styles: str | None = _STYLES) -> Any:
     return st.components.v2.component(f"tokenizer_{name}", js=script, css=styles)
 
 
-_explore, _train, _table, _figure = map(_component, ("explore", "train", "table", "figure"))
+_explore, _train, _table, _figure, _picker = map(_component, ("explore", "train", "table", "figure", "picker"))
 _address, _attention, _shell = (_component(name, styles=None) for name in ("address", "attention", "shell"))
 
-
-def explore(key: str, data: ExploreData, on_view: Callable[[], None]) -> object:
-    """Returns the action that the visitor asked for, if any."""
-    sent = {**data, **_STEPPER_HOST, "result": json.dumps(data["result"], separators=(",", ":"))}
-    return _explore(key=key, data=sent, on_view_change=on_view, on_action_change=lambda: None).action
+Listener = Callable[[Mapping[str, Any]], None]
 
 
-def train(key: str, data: TrainData, address: Mapping[str, object] | None) -> object:
-    """Likewise. The stepper keeps `address` in the address bar, with its own place."""
-    return _train(key=key, data={**data, **_STEPPER_HOST, "address": address}, on_action_change=lambda: None).action
+def _hearing(key: str, event: str, listener: Listener) -> Callable[[], None]:
+    def hear() -> None:
+        if isinstance(detail := st.session_state[key].get(event), Mapping):
+            listener(detail)
+
+    return hear
 
 
-def table(key: str, data: Table, on_sort: Callable[[], None], on_choice: Callable[[], None]) -> None:
-    _table(key=key, data=data, on_sort_change=on_sort, on_choice_change=on_choice)
+def explore(key: str, data: ExploreData, result: str, on_view: Listener) -> object:
+    """`result` is a Result as JSON. Returns the action that the visitor asked for, if any."""
+    sent = {**data, **_STEPPER_HOST, "result": result}
+    heard = _hearing(key, "view", on_view)
+    return _explore(key=key, data=sent, on_view_change=heard, on_action_change=lambda: None).action
+
+
+def train(key: str, data: TrainData, on_view: Listener) -> object:
+    heard = _hearing(key, "view", on_view)
+    return _train(key=key, data={**data, **_STEPPER_HOST}, on_view_change=heard, on_action_change=lambda: None).action
+
+
+def picker(key: str, data: PickerData, on_choice: Listener) -> None:
+    _picker(key=key, data=data, on_choice_change=_hearing(key, "choice", on_choice))
+
+
+def table(key: str, data: Table, on_choice: Callable[[], None], on_sort: Callable[[], None] | None = None) -> None:
+    sent = {**data, "sortable": on_sort is not None}
+    _table(key=key, data=sent, on_choice_change=on_choice, on_sort_change=on_sort or (lambda: None))
 
 
 def figure(key: str, data: Figure) -> None:
     _figure(key=key, data=data)
 
 
-def address(key: str, **values: str | None) -> None:
-    """Put these in the address bar. Unlike `st.query_params`, this adds no entry to the browser's history."""
-    _address(key=f"unseen_address_{key}", data=values)
+def address(key: str, data: Mapping[str, object], on_arrival: Listener) -> None:
+    key = f"unseen_address_{key}"
+    _address(key=key, data=data, on_arrived_change=_hearing(key, "arrived", on_arrival))
 
 
 def attention(container: str, showing: str, focus: bool = False) -> None:

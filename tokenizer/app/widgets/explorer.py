@@ -1,56 +1,64 @@
 """The Explore component and its conversation with the server."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
 from tokenizer.app.server.cache import digest
-from tokenizer.app.state import session
-from tokenizer.app.widgets import components, sharing
-from tokenizer.views.explore import ExploreData, View, explore
-from tokenizer.vocabulary.examples import examples
+from tokenizer.app.server.store import Loaded
+from tokenizer.app.state import address, session
+from tokenizer.app.widgets import address_bar, components, sharing
+from tokenizer.app.widgets.downloads import file_stem
+from tokenizer.engine.tokenizer import Tokenizer
+from tokenizer.views.explore import ExploreData, Typed, View, explore
+from tokenizer.vocabulary.examples import Example
 
 
-@st.fragment
-def explorer(link: str | None = None, key: str = "explorer", opening: Mapping[str, Any] | None = None) -> None:
-    """Typing reruns only this. With a `link`, it is a view of its own, kept under `key` and not the visitor's."""
-    expected = session.link()
-    loaded = session.open_link(link) if link else session.loaded()
-    if loaded.tokenizer is None or session.link() != expected:
-        st.rerun()  # the file has left the cache, and the whole page must say so
-    slot = f"{key}_view" if link else "view"
-    view: View = st.session_state[slot]
-    result = explore(loaded.tokenizer, view)
-    offered = loaded.memo("examples", lambda: examples(loaded.spec))
+def explorer(
+    loaded: Loaded,
+    view: View,
+    on_change: Callable[[dict[str, Any]], None],
+    key: str = "explorer",
+    examples: Sequence[Example] | None = None,
+) -> None:
+    """Call it in a fragment, so that typing reruns no more than that. Without `examples` it is the tour's form."""
+    assert loaded.tokenizer is not None
+    arrival, tokenizer_key = session.visit().arrival, loaded.key
 
-    def take_view() -> None:
-        if isinstance(typed := st.session_state[key].get("view"), dict):
-            st.session_state[slot] = View.checked(typed)
+    def take(message: Mapping[str, Any]) -> None:
+        """A message may have been sent before Back, or before another tokenizer was chosen."""
+        if message.get("arrival") == session.visit().arrival["id"]:
+            on_change(address.checked(View if message.get("tokenizer") == tokenizer_key else Typed, message))
 
+    signature, result = _result(loaded, loaded.tokenizer, view)
     data: ExploreData = {
         "tokenizer": loaded.key,
-        "visit": st.session_state.visit,
-        "signature": digest(loaded.key, repr(view)),
+        "arrival": arrival,
+        "signature": signature,
         "mergeCount": loaded.tokenizer.merge_count,
-        "examples": [] if link else [*offered, *session.earlier_texts()],
+        "examples": examples or [],
         "view": asdict(view),
-        "opening": opening or {},
         "presenting": session.presenting(),
-        "compact": bool(link),
-        "result": result,
+        "compact": examples is None,
+        "fileName": file_stem(loaded.spec.name),
     }
-    if not isinstance(action := components.explore(key, data, take_view), dict):
-        return
-    if action.get("action") == "card":
-        st.switch_page("pages/vocabulary.py", query_params={"token": str(action.get("id"))})
-    address = {
-        "text": view.text,
-        "merges": view.merges,
-        "focus": view.focus or None,
-        "input": None if view.input == "text" else view.input,
-        "tokenizer": link or session.link(),  # last, so that a link never ends in the text's full stop
-    }
-    saved = {"title": loaded.spec.name, "strip": result.get("strip"), "walkthrough": result.get("walkthrough")}
-    sharing.on_action(action, address, lambda: saved, page="" if link else None)
+    action = components.explore(key, data, result, take)
+    address_bar.write(fragment="explorer")
+    match action:
+        case {"action": "card", "id": int(id_)}:
+            session.open_card(id_)
+    sharing.on_action(action)
+    saved = {"title": loaded.spec.name, "view": data["view"], "mergeCount": data["mergeCount"]}
+    sharing.dialog(sharing.Offline(f"{data['fileName']}-stepper", lambda: {**saved, "result": json.loads(result)}))
+
+
+def _result(loaded: Loaded, tokenizer: Tokenizer, view: View) -> tuple[str, str]:
+    """A signature, and the result as JSON. The last one is kept, as a step changes the view but not the result."""
+    signature = digest(loaded.key, repr(replace(view, step=None, predict=False, show="id", pipeline=False)))
+    if st.session_state.get("explored", ("",))[0] != signature:
+        result = explore(tokenizer, view, loaded.reach)
+        st.session_state.explored = signature, json.dumps(result, separators=(",", ":"))
+    return signature, st.session_state.explored[1]

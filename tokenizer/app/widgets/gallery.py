@@ -4,18 +4,19 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from tokenizer.app import streamlit_compat
-from tokenizer.app.server.cache import digest
+from tokenizer.app.server.store import Loaded
+from tokenizer.app.state import session
 from tokenizer.app.widgets import plain
-from tokenizer.app.widgets.inputs import csv_download
+from tokenizer.app.widgets.chart_selection import ChartSelection
+from tokenizer.app.widgets.csv_files import csv_download
+from tokenizer.app.widgets.downloads import file_stem
 from tokenizer.app.widgets.token_list import token_list
-from tokenizer.engine.text.conventions import Conventions
 from tokenizer.errors import counted
 from tokenizer.statistics.breakdown import Breakdown
-from tokenizer.statistics.charts.drawing import BRUSHED, CLICKED, INK, Chart
+from tokenizer.statistics.charts.drawing import INK, Chart
 
 HOW_TO_USE = "Click a bar or a cell to list its tokens. A chart's toolbar saves it as a picture."
 # A chart's own table view offers a CSV that is not safe in a spreadsheet, and the theme's grey is faint on a projector.
@@ -44,8 +45,10 @@ _ONLY_FOR_DRAWING = [
 class Gallery:
     """Two charts to a row. A question with nothing to draw gets a line under the charts, and leaves no hole."""
 
-    def __init__(self, key: str, conventions: Conventions) -> None:
-        self._key, self._conventions = key, conventions
+    def __init__(self, loaded: Loaded) -> None:
+        if (id_ := st.session_state.pop("card_wanted", None)) is not None:
+            session.open_card(id_)
+        self._loaded = loaded
         self._rows, self._lines = st.container(gap="medium"), st.container()
         self._free: list[Any] = []
         self._drawn = 0
@@ -55,49 +58,32 @@ class Gallery:
         for chart in charts:
             if chart.spec is None or chart.breakdown is None:
                 with self._lines:
-                    plain.text(chart.reading, chart.question)
+                    plain.text(chart.finding, chart.question)
                 continue
-            if self._drawn == 2:
+            selection = ChartSelection(chart)
+            if self._drawn == 2 and selection.is_new:
                 time.sleep(_HEAD_START_SECONDS)
             self._drawn += 1
             self._free = self._free or list(self._rows.columns(2, gap="medium"))
-            with self._free.pop(0):
-                _draw(chart, chart.breakdown, f"chart_{digest(self._key, chart.question)}", self._conventions)
+            with self._free.pop(0), st.container(key=f"chart_{selection.name}", gap="xsmall"):
+                self._draw(chart, chart.breakdown, selection)
 
-
-def open_card(id_: int) -> None:
-    """A callback cannot change the page, so it leaves word for `follow_choice`."""
-    st.session_state.card_wanted = id_
-
-
-def follow_choice() -> None:
-    if (id_ := st.session_state.pop("card_wanted", None)) is not None:
-        st.switch_page("pages/vocabulary.py", query_params={"token": str(id_)})
-
-
-@st.fragment
-def _draw(chart: Chart, found: Breakdown, key: str, conventions: Conventions) -> None:
-    follow_choice()
-    with st.container(key=key, gap="xsmall"):
-        event = st.vega_lite_chart(spec=chart.spec, key=f"{key}_marks", on_select="rerun", alt=chart.question)
+    def _draw(self, chart: Chart, found: Breakdown, selection: ChartSelection) -> None:
+        selection.draw_chart()
         with st.container(horizontal=True, wrap=False):
-            plain.text(chart.reading, small=True)
+            plain.text(chart.reading, chart.finding, small=True)
             csv_download(
-                "CSV", lambda: found.rows.drop(columns=_ONLY_FOR_DRAWING, errors="ignore"), "chart.csv", f"{key}_csv"
+                "CSV",
+                lambda: found.rows.drop(columns=_ONLY_FOR_DRAWING, errors="ignore"),
+                f"{file_stem(self._loaded.spec.name, chart.question)}.csv",
+                f"{selection.name}_csv",
             )
-        if (chosen := _chosen(chart, found, event.selection)) is None:
-            return
-        if chosen.empty:
-            plain.text("No token is behind this.", small=True)
+        if (chosen := selection.members(found)) is None:
             return
         noun, hint = ("token", "Choose one for its card.") if "id" in chosen else ("distinct word", "")
-        plain.text(hint, f"{counted(len(chosen), noun)} selected.", small=True)
-        token_list(chosen, conventions, f"{key}_list", open_card)
-
-
-def _chosen(chart: Chart, found: Breakdown, selection: Any) -> pd.DataFrame | None:
-    if clicked := selection.get(CLICKED):
-        return found.behind(point["mark"] for point in clicked if "mark" in point)
-    for ends in (selection.get(BRUSHED) or {}).values():
-        return found.between(chart.brushes, min(ends), max(ends))
-    return None
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            plain.text(hint if len(chosen) else "", f"{counted(len(chosen), noun)} selected.", small=True)
+            st.button("Clear", key=f"{selection.name}_clear", on_click=selection.choose, args=[[]])
+        if len(chosen):
+            # A callback cannot change the page, so it leaves word for the next run.
+            token_list(chosen, self._loaded, selection.list_name, lambda id_: st.session_state.update(card_wanted=id_))

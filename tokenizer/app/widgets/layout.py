@@ -5,7 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from tokenizer.app.server.store import Loaded
-from tokenizer.app.widgets import plain
+from tokenizer.app.state import session
+from tokenizer.app.state.page_views import Common
+from tokenizer.app.widgets import plain, sharing
 from tokenizer.engine.tokenizer import Tokenizer
 
 
@@ -17,11 +19,22 @@ def runnable(loaded: Loaded) -> Tokenizer | None:
     return loaded.tokenizer
 
 
-def tabs(key: str, bodies: dict[str, Callable[[], None]]) -> None:
-    """Tabs of which only the open one is worked out. The address names it."""
-    for tab, body in zip(
-        st.tabs(list(bodies), key=key, bind="query-params", on_change="rerun"), bodies.values(), strict=True
-    ):
+def heading(title: str, purpose: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(f'<div class="te-heading"><h1>{title}</h1> {purpose}</div>')
+        st.button("Share", on_click=sharing.open_dialog, help="A link and QR code for this view")
+    sharing.dialog()
+
+
+def tabs(kind: type[Common], field: str, bodies: dict[str, Callable[[], None]]) -> None:
+    """Tabs of which only the open one is worked out. The view's `field` names it, or is empty for the first."""
+    titles, named = list(bodies), getattr(session.view(kind), field)
+
+    def choose(title: str) -> None:
+        session.change(kind, **{field: "" if title == titles[0] else title})
+
+    drawn = st.tabs(titles, **session.showing(f"tabs_{kind.__name__}", named if named in titles else titles[0], choose))
+    for tab, body in zip(drawn, bodies.values(), strict=True):
         if tab.open:
             with tab, plain.errors_shown():
                 body()

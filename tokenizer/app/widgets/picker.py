@@ -1,123 +1,99 @@
-"""Choose a tokenizer: a sample, an upload, pasted text or a Hugging Face name."""
+"""Choose a tokenizer: by searching for a sample or a model, or by dropping or pasting its files."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from tokenizer import limits, samples
 from tokenizer.app.server import store
 from tokenizer.app.server.links import link_of
+from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
-from tokenizer.app.widgets import plain, uploads, waiting
+from tokenizer.app.widgets import components, plain, uploads, waiting
 from tokenizer.errors import InputError
+from tokenizer.formats.sources import hub
 from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress
+from tokenizer.showing import printable
+from tokenizer.views.figures import Offer
 
-_POPULAR = {
+_MODELS = {
     "GPT-2": "openai-community/gpt2",
-    "RoBERTa": "FacebookAI/roberta-base",
     "SmolLM2": "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "Qwen 2.5": "Qwen/Qwen2.5-0.5B",
+    "DeepSeek V3": "deepseek-ai/DeepSeek-V3",
+    "Phi-3": "microsoft/Phi-3-mini-4k-instruct",
+    "BERT": "google-bert/bert-base-uncased",
+    "RoBERTa": "FacebookAI/roberta-base",
+    "XLM-RoBERTa": "FacebookAI/xlm-roberta-base",
+    "T5": "google-t5/t5-small",
+    "Whisper": "openai/whisper-tiny",
 }
-Request = Callable[[Progress], str]
+_GATED_MODELS = {"Llama 3.1": "meta-llama/Llama-3.1-8B", "Gemma 2": "google/gemma-2-2b"}
+_OFFERS = [
+    *(Offer(link=f"sample:{name}", name=title, hint="sample") for name, title in samples.TITLES.items()),
+    *(Offer(link=f"hub:{model}", name=name, hint=model) for name, model in _MODELS.items()),
+    *(
+        Offer(link=f"hub:{model}", name=name, hint="needs a Hugging Face login")
+        for name, model in _GATED_MODELS.items()
+    ),
+]
 
 
-def pick(key: str, label: str, current: str) -> str | None:
+def pick(key: str, label: str, link: str, current: Loaded) -> str | None:
     """The link of a tokenizer, on the run in which it is chosen. A failure shows its message and changes nothing."""
-    way = st.segmented_control(
-        label, list(_WAYS), default="Sample", required=True, key=f"{key}_way", width="stretch", persist_state="session"
-    )
     # A request is kept until it is done, so that a click elsewhere during a long load does not lose it.
     pending, problem = f"{key}_pending", f"{key}_problem"
-    if request := _WAYS[way](key, current):
-        st.session_state[pending] = request
-        st.session_state.pop(problem, None)
-    if request := st.session_state.get(pending):
-        try:
-            with waiting.progress_bar(key, on_cancel=lambda: st.session_state.pop(pending, None)) as progress:
-                link: str = request(progress)
-        except InputError as error:
-            st.session_state[problem] = way, str(error)
-            del st.session_state[pending]
-        else:
-            del st.session_state[pending]
-            return link
-    failed_way, message = st.session_state.get(problem, (None, ""))
-    if failed_way == way:
-        plain.notice("error", message, "Not loaded.")
+
+    def take(choice: Mapping[str, Any]) -> None:
+        st.session_state[pending] = partial(_open_choice, dict(choice), link)
+
+    shown = Offer(link=link, name=printable(current.spec.name), hint="recent")
+    components.picker(f"{key}_search", {"label": label, "offers": _OFFERS, "current": shown}, take)
+    upload_label = "Or drop its files here: one, several or a zip"
+    if files := uploads.take(upload_label, f"{key}_files", limits.FILE_BYTES, several=True):
+        st.session_state[pending] = partial(_open_files, files, "", link)
+
+    with st.container(key=f"{key}_status"):
+        if request := st.session_state.get(pending):
+            try:
+                with waiting.progress_bar(key, on_cancel=lambda: st.session_state.pop(pending, None)) as progress:
+                    chosen: str = request(progress)
+            except InputError as error:
+                st.session_state.update({pending: None, problem: (link, str(error))})
+            else:
+                st.session_state.update({pending: None, problem: None})
+                return chosen
+        if (failure := st.session_state.get(problem)) and failure[0] == link:
+            plain.notice("error", failure[1], "Not loaded.")
     return None
 
 
-def _by_link(link: str) -> Request:
-    def request(progress: Progress) -> str:
-        session.open_link(link, progress)
-        return link
-
-    return request
-
-
-def _by_files(files: list[File], name: str = "") -> Request:
-    return lambda progress: link_of(store.open_files(files, name, progress=progress))
-
-
-def _sample(key: str, current: str) -> Request | None:
-    widget = f"{key}_sample"
-    if not (chosen := st.session_state.pop(f"{widget}_changed", False)):
-        st.session_state[widget] = current.removeprefix("sample:") if current.startswith("sample:") else None
-    name = st.selectbox(
-        "Sample",
-        list(samples.TOKENIZERS),
-        index=None,
-        format_func=samples.TOKENIZERS.__getitem__,
-        placeholder="Choose a sample",
-        key=widget,
-        on_change=lambda: st.session_state.update({f"{widget}_changed": True}),
-        label_visibility="collapsed",
-    )
-    return _by_link(f"sample:{name}") if chosen and name else None
+def _open_choice(choice: Mapping[str, Any], current: str, progress: Progress) -> str:
+    match choice:
+        case {"pasted": str(pasted)}:
+            file = File("The pasted text", pasted.encode(errors="replace"))
+            return _open_files([file], "Pasted file", current, progress)
+        case {"typed": str(typed)}:
+            link = f"hub:{hub.model_name(typed)}"
+        case _:
+            link = str(choice.get("link"))
+    session.open_link(link, progress)
+    return link
 
 
-def _upload(key: str, _: str) -> Request | None:
-    files = uploads.take("Tokenizer files", f"{key}_files", limits.FILE_BYTES, several=True, labelled=False)
-    st.caption("One file, several that belong together, or a zip.")
-
-    def request(progress: Progress) -> str:
-        return _by_files(_with_other_half(key, files, progress))(progress)
-
-    return request if files else None
-
-
-def _with_other_half(key: str, files: list[File], progress: Progress) -> list[File]:
-    """A vocabulary and its merges may be uploaded one after the other."""
-    earlier = store.tokenizers.get(st.session_state.get(f"{key}_half"))
-    try:
-        alone = store.open_files(files, progress=progress)
-    except InputError:
-        st.session_state.pop(f"{key}_half", None)
-        raise
-    if earlier and alone.spec.lacks and earlier.spec.lacks != alone.spec.lacks:
-        return [*earlier.files, *files]
-    st.session_state[f"{key}_half"] = alone.key if alone.spec.lacks else None
-    return files
-
-
-def _paste(key: str, _: str) -> Request | None:
-    with st.form(f"{key}_paste", border=False):
-        pasted = st.text_area(
-            "File content", placeholder="Paste the file. Page text around it is fine.", label_visibility="collapsed"
-        )
-        if st.form_submit_button("Load", width="stretch"):
-            return _by_files([File("The pasted text", pasted.encode(errors="replace"))], "Pasted file")
-    return None
-
-
-def _hub(key: str, _: str) -> Request | None:
-    with st.container(horizontal=True, gap="xsmall"):
-        clicked = [name for title, name in _POPULAR.items() if st.button(title, key=f"{key}_{title}")]
-    with st.form(f"{key}_hub", border=False), st.container(horizontal=True, gap="xsmall", wrap=False):
-        typed = st.text_input("Hugging Face name", placeholder="owner/model", label_visibility="collapsed")
-        if st.form_submit_button("Load"):
-            clicked = ["/".join(typed.strip().removeprefix("https://").removeprefix("huggingface.co/").split("/")[:2])]
-    return _by_link(f"hub:{clicked[0]}") if clicked else None
-
-
-_WAYS = {"Sample": _sample, "Upload": _upload, "Paste": _paste, "Hub": _hub}
+def _open_files(files: Sequence[File], name: str, current: str, progress: Progress) -> str:
+    """A vocabulary and its merges may come one after the other. Files that do not complete the last stand alone."""
+    earlier = store.tokenizers.get(current.removeprefix("file:"))
+    alone = None
+    with suppress(InputError):  # merges of ids cannot be read without their vocabulary
+        alone = store.open_files(files, name, progress=progress)
+    if earlier and earlier.spec.lacks and (alone is None or alone.spec.lacks not in (None, earlier.spec.lacks)):
+        with suppress(InputError):
+            both = store.open_files([*earlier.files, *files], name, progress=progress)
+            if not both.spec.lacks:
+                return link_of(both)
+    return link_of(alone or store.open_files(files, name, progress=progress))

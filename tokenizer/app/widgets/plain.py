@@ -20,6 +20,7 @@ STYLES = """
 .te-good { border-color: #22a06b; background: rgb(30 190 130 / 13%); }
 .te-text { margin: 0; overflow-wrap: anywhere; }
 .te-notice, .te-text { white-space: pre-wrap; }
+.te-heading h1 { display: inline; margin-right: .5rem; padding: 0; font-size: 1.3rem; font-weight: 700; }
 .te-small { font-size: .875rem; }
 .te-facts { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1rem; margin: 0; padding: 0 !important; }
 .te-facts dt { opacity: .8; font-weight: normal; }
@@ -47,6 +48,16 @@ def text(message: str, lead: str = "", small: bool = False) -> None:
 
 def facts(rows: Sequence[tuple[str, str]]) -> None:
     st.html(f'<dl class="te-facts">{"".join(f"<dt>{escaped(a)}</dt><dd>{escaped(b)}</dd>" for a, b in rows)}</dl>')
+
+
+def numbers(cells: Sequence[tuple[str, str, str]]) -> None:
+    """Each is a name, a value and a meaning. Smaller than Streamlit's own metrics, so that charts stay in view."""
+    drawn = "".join(
+        f'<div title="{escaped(meaning)}"><div class="te-small">{escaped(name)}</div>'
+        f'<div style="font-size: 1.5rem; line-height: 1.2">{escaped(value)}</div></div>'
+        for name, value, meaning in cells
+    )
+    st.html(f'<div style="display: flex; flex-wrap: wrap; gap: .4rem 1.8rem">{drawn}</div>')
 
 
 @contextmanager

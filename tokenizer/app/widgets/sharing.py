@@ -1,67 +1,80 @@
-"""A link and QR code for the current view, and the stepper as a file."""
+"""A link and QR code for the page's view, and what a stepper's own buttons ask for."""
 
 import io
 from collections.abc import Callable, Mapping
-from typing import Any
-from urllib.parse import urlencode, urljoin, urlsplit
+from dataclasses import replace
+from typing import Any, NamedTuple
+from urllib.parse import urljoin, urlsplit
 
 import segno
 import streamlit as st
 
-from tokenizer.app.state import session
+from tokenizer.app.state import address, session
+from tokenizer.app.state.page_views import PAGE_VIEWS
 from tokenizer.web.offline import offline_page
 
-_LONGEST_LINK = 8_000  # what proxies commonly let through
 _LONGEST_QR_CODE = 1_200  # denser ones do not scan from a projector
+_HELD = (
+    "The link names a file or a long text that the server holds in memory. It works until the server restarts or "
+    "needs the room, and anyone who has it can see that content."
+)
 
 
-def on_action(
-    action: Mapping[str, Any],
-    address: Mapping[str, object],
-    offline: Callable[[], dict[str, Any]],
-    page: str | None = None,
-) -> None:
-    """Handle a stepper's Present and Share buttons. The link is to `page` if given, else to this one."""
-    place = {key: action.get(key) for key in ("step", "word", "predict")}
-    if action.get("action") == "present":
-        st.session_state.presenting = not st.session_state.presenting
-        st.rerun()
-    if action.get("action") == "share":
-        numbers = {
-            key: int(value) for key, value in place.items() if isinstance(value, int) and (value or key == "word")
-        }
-        here = urlsplit(st.context.url or "")._replace(query="", fragment="").geturl()
-        _dialog(
-            here if page is None else urljoin(here, f"./{page}"),
-            {**address, **numbers},
-            lambda: offline_page({**offline(), "opening": place}),
-        )
+class Offline(NamedTuple):
+    file_name: str
+    data: Callable[[], Mapping[str, Any]]
 
 
-@st.dialog("Share this view")
-def _dialog(page: str, address: Mapping[str, object], saved_page: Callable[[], str]) -> None:
-    link = (
-        page
-        + "?"
-        + urlencode({key: value for key, value in address.items() if value is not None}, errors="replace", safe=":/")
-    )
-    if len(link) > _LONGEST_LINK:
-        st.warning("This text is too long for a link. Shorten it, or share the file below.")
+def on_action(action: object) -> None:
+    match action:
+        case {"action": "present"}:
+            session.change(type(session.page_view()), present=not session.presenting())
+            st.rerun()
+        case {"action": "share"}:
+            open_dialog()
+
+
+def open_dialog() -> None:
+    """It is open by the session's word, so that no rerun closes it. Leaving the page or going Back does."""
+    st.session_state.sharing = session.visit().page, session.visit().arrival["id"]
+
+
+def dialog(offline: Offline | None = None) -> None:
+    if st.session_state.get("sharing") == (session.visit().page, session.visit().arrival["id"]):
+        _dialog(offline)
     else:
-        if len(link) <= _LONGEST_QR_CODE:
-            picture = io.BytesIO()
-            segno.make_qr(link, error="l").save(picture, kind="png", scale=10)
-            st.image(picture.getvalue(), width=340, alt="QR code of the link")
-        st.code(link, language=None, wrap_lines=True)
-        if "file:" in link:
-            st.caption("The link works for as long as the server holds the file. Anyone who has it can see the file.")
-        if session.is_private():
-            st.caption("Only this computer can open the link. For a class, start the server with `--host 0.0.0.0`.")
-    st.download_button(
-        "Stepper as an offline HTML file",
-        saved_page,
-        "stepper.html",
-        "text/html",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+        _close()
+
+
+def _close() -> None:
+    st.session_state.sharing = None
+
+
+def _link() -> str:
+    view = replace(session.page_view(), tokenizer=session.link())
+    here = urlsplit(st.context.url or "")._replace(query="", fragment="").geturl()
+    root = urljoin(here, ".") if here.rpartition("/")[2] in PAGE_VIEWS else f"{here}/"
+    return f"{root}{session.visit().page}?{address.to_query(view, view.not_shared)}".removesuffix("?")
+
+
+@st.dialog("Share this view", on_dismiss=_close)
+def _dialog(offline: Offline | None) -> None:
+    link = _link()
+    if len(link) <= _LONGEST_QR_CODE:
+        picture = io.BytesIO()
+        segno.make_qr(link, error="l").save(picture, kind="png", scale=10)
+        st.image(picture.getvalue(), width=340, alt="QR code of the link")
+    st.code(link, language=None, wrap_lines=True)
+    if "=file:" in link or "_file=" in link:
+        st.caption(_HELD)
+    if session.is_private():
+        st.caption("Only this computer can open the link. For a class, start the server with `--host 0.0.0.0`.")
+    if offline:
+        st.download_button(
+            "Stepper as an offline HTML file",
+            lambda: offline_page(offline.data()),
+            f"{offline.file_name}.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )

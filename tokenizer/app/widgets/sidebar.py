@@ -7,11 +7,9 @@ from tokenizer.app.server.links import link_of
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
 from tokenizer.app.widgets import health, picker, plain, waiting
+from tokenizer.app.widgets.downloads import tokenizer_download
 from tokenizer.errors import counted
 from tokenizer.formats.assumptions import OPTIONS
-from tokenizer.formats.writing import inexact, write
-from tokenizer.spec import Spec
-from tokenizer.vocabulary.merges import Merges
 from tokenizer.vocabulary.summary import kind_of
 
 _TERMS = {
@@ -21,11 +19,11 @@ _TERMS = {
 
 
 def draw(loaded: Loaded) -> None:
-    if link := picker.pick("main", "Tokenizer", session.link()):
+    if link := picker.pick("main", "Tokenizer", session.link(), loaded):
         session.use(link)
         st.rerun()
     spec = loaded.spec
-    kind, merges = loaded.memo("summary", lambda: (kind_of(spec), len(Merges(spec.model))))
+    kind, merges = loaded.memo("kind", lambda: kind_of(spec)), len(loaded.merges)
     with st.container(border=True, gap="xsmall", key="summary"):
         plain.text("", spec.name)
         plain.text(f"{kind} · {spec.format}", small=True)
@@ -37,7 +35,7 @@ def draw(loaded: Loaded) -> None:
             st.caption(term)
         health.badge(loaded)
     _notes(loaded)
-    download(spec, "Download tokenizer.json", "convert")
+    tokenizer_download(spec, "Download tokenizer.json", "convert")
 
 
 def _notes(loaded: Loaded) -> None:
@@ -74,17 +72,3 @@ def _assumptions(loaded: Loaded, guesses: dict[str, str]) -> None:
             overrides = {} if reset else {**loaded.overrides, **changed}
             session.use(link_of(store.open_files(loaded.files, loaded.spec.name, overrides, progress)))
             st.rerun()
-
-
-def download(spec: Spec, label: str, key: str, name: str = "tokenizer.json") -> None:
-    st.download_button(
-        label,
-        lambda: write(spec).data,
-        name,
-        "application/json",
-        key=key,
-        icon=":material/download:",
-        on_click="ignore",
-    )
-    for warning in inexact(spec):
-        plain.text(warning, "In the download:", small=True)

@@ -1,13 +1,17 @@
 """A paged list of tokens or merges, which can be sorted and of which one can be chosen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import cast
 
 import pandas as pd
 import streamlit as st
 
-from tokenizer.app.server.cache import digest
+from tokenizer.app.server.store import Loaded
+from tokenizer.app.state import session
+from tokenizer.app.state.page_views import WithLists, entry, with_entry
 from tokenizer.app.widgets import components
-from tokenizer.app.widgets.inputs import csv_download
+from tokenizer.app.widgets.csv_files import csv_download
+from tokenizer.app.widgets.downloads import file_stem
 from tokenizer.engine.text.conventions import Conventions
 from tokenizer.errors import shortened
 from tokenizer.showing import label, visible
@@ -50,42 +54,67 @@ def _for_download(rows: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
 
 
 def token_list(
-    rows: pd.DataFrame, conventions: Conventions, key: str, on_choice: Callable[[int], None], visible_rows: int = 8
+    rows: pd.DataFrame,
+    loaded: Loaded,
+    name: str,
+    on_choice: Callable[[int], None],
+    visible_rows: int = 8,
+    chosen: int | None = None,
 ) -> None:
-    """Only one page goes to the browser. `on_choice` gets the id of the row that is chosen."""
-    columns = {head: name for head, name in _columns(rows).items() if name != "rank" or rows[name].count()}
-    sorted_by, order = st.session_state.get(f"{key}_sorting", (None, None))
-    if sorted_by in columns:
+    """Only one page goes to the browser. `name` is the list's in the address and in its download.
+
+    `on_choice` gets the id of the row that is chosen.
+    """
+    key, conventions = f"list_{name}", loaded.conventions
+    columns = {head: column for head, column in _columns(rows).items() if column != "rank" or rows[column].count()}
+    pages = -(-len(rows) // _PAGE_ROWS)
+    sorted_by, order, page = _place(name, columns, pages)
+    if sorted_by:
         rows = ordered(rows, columns[sorted_by], rising=order == "ascending")
 
     def sort() -> None:
         """Each click on a heading goes on: ascending, descending, as found."""
         head = st.session_state[key].get("sort")
-        following = "ascending" if head != sorted_by else "descending" if order == "ascending" else None
-        st.session_state[f"{key}_sorting"] = following and head, following
+        following = "ascending" if head != sorted_by else "descending" if order == "ascending" else ""
+        _move(name, head if following and head in columns else "", following, 1)
 
     def choose() -> None:
         if isinstance(id_ := st.session_state[key].get("choice"), int):
             on_choice(id_)
 
-    place, pages = st.container(), -(-len(rows) // _PAGE_ROWS)
+    place = st.container()
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        # Other rows make another widget, so that they start at their first page.
-        of_rows = digest(str(len(rows)), repr(rows.index[:_PAGE_ROWS].tolist()))
-        page = st.pagination(pages, key=f"{key}_page_{of_rows}", max_visible_pages=5) if pages > 1 else 1
-        csv_download("CSV", lambda: _for_download(rows, conventions), "tokens.csv", f"{key}_csv")
+        if pages > 1:
+            turning = session.showing(f"{key}_page", page, lambda new: _move(name, sorted_by, order, new))
+            st.pagination(pages, max_visible_pages=5, **turning)
+        file_name = f"{file_stem(loaded.spec.name, name)}.csv"
+        csv_download("CSV", lambda: _for_download(rows, conventions), file_name, f"{key}_csv")
     shown = _readable(rows.iloc[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS], columns, conventions)
-    chosen = st.query_params.get("token", "")
     data: Table = {
         "label": "Merges" if "left" in rows else "Tokens",
         "columns": [
-            {"name": head, "numeric": rows[name].dtype.kind in "iuf", "order": order if head == sorted_by else None}
-            for head, name in columns.items()
+            {"name": head, "numeric": rows[column].dtype.kind in "iuf", "order": order if head == sorted_by else None}
+            for head, column in columns.items()
         ],
         "rows": [[shortened(c, _LONGEST_CELL) if isinstance(c, str) else c for c in row] for row in shown.to_numpy()],
         "ids": shown["Id"].tolist() if "Id" in shown else [None] * len(shown),
-        "chosen": int(chosen[:10]) if chosen.isdecimal() else None,
+        "chosen": chosen,
         "visibleRows": visible_rows,
     }
     with place:
-        components.table(key, data, sort, choose)
+        components.table(key, data, choose, sort)
+
+
+def _place(name: str, headings: Collection[str], pages: int) -> tuple[str, str, int]:
+    """The heading that the list is sorted by, the order, and the page."""
+    match entry(cast(WithLists, session.page_view()).lists, name):
+        case [head, order, page] if page.isdecimal():
+            is_sorted = head in headings and order in ("ascending", "descending")
+            return head if is_sorted else "", order, max(1, min(int(page[:9]), pages))
+    return "", "", 1
+
+
+def _move(name: str, sorted_by: str, order: str, page: int) -> None:
+    view = cast(WithLists, session.page_view())
+    parts = [sorted_by, order, page] if sorted_by or page > 1 else []
+    session.change(type(view), lists=with_entry(view.lists, name, parts))

@@ -1,15 +1,14 @@
-"""Train, step through the result, and take it on to the other pages."""
+"""Train, and step through the result."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
-
-from tokenizer.app.server import store, tasks, workers
+from tokenizer.app.server import tasks, workers
 from tokenizer.app.server.cache import Cache, digest
 from tokenizer.app.server.jobs import Job
-from tokenizer.app.server.links import link_of
-from tokenizer.app.state import session
-from tokenizer.app.widgets import components, sharing, sidebar, waiting
+from tokenizer.app.state import address, session
+from tokenizer.app.state.page_views import TourView, TrainView
+from tokenizer.app.widgets import components, sharing, waiting
 from tokenizer.teaching.recipes import Recipe
 from tokenizer.views.lesson import TrainData
 
@@ -18,24 +17,27 @@ _lessons: Cache[tasks.Trained] = Cache(_MERGES_KEPT, lambda trained: 3_000 + len
 
 
 def training(
-    text: str, read_as: str, recipe: Recipe, merges: int, address: dict[str, Any], in_tour: bool = False
-) -> None:
+    view: TrainView | TourView, text: str, read_as: str, recipe: Recipe, merges: int, file_name: str
+) -> tuple[str, tasks.Trained]:
+    """Returns what was trained, with a key for it."""
     key = digest(text, read_as, repr(recipe), str(merges))
-    train = workers.task(tasks.train, text, read_as, recipe, merges)
-    spec, recorded, to_try = waiting.result(Job(_lessons, key, train))
+    trained = waiting.result(Job(_lessons, key, workers.task(tasks.train, text, read_as, recipe, merges)))
+
+    def take(message: Mapping[str, Any]) -> None:
+        if (message.get("arrival"), message.get("signature")) == (session.visit().arrival["id"], key):
+            place = {name: message.get(name) for name in ("step", "predict")}
+            session.change(type(view), **address.checked(view, place))
+
+    place = {"step": view.step, "predict": view.predict}
     data: TrainData = {
         "signature": key,
-        "lesson": recorded,
-        "opening": session.opening(),
+        "arrival": session.visit().arrival,
+        "lesson": trained.lesson,
+        "view": place,
         "presenting": session.presenting(),
+        "fileName": file_name,
     }
-    action = components.train("tour_trainer" if in_tour else "trainer", data, None if in_tour else address)
-    if isinstance(action, dict):
-        sharing.on_action(action, address, lambda: {"title": recipe.describe(), "lesson": recorded}, page="train")
-    if in_tour:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="clutter_result"):
-        if st.button("Explore this tokenizer", type="primary", icon=":material/arrow_forward:"):
-            session.use(link_of(store.open_spec(key, spec)))
-            session.explore(to_try)
-        sidebar.download(spec, "Download it as tokenizer.json", "trained")
+    sharing.on_action(components.train(f"trainer_{type(view).__name__}", data, take))
+    saved = {"title": recipe.describe(), "lesson": trained.lesson, "view": place}
+    sharing.dialog(sharing.Offline(f"{file_name}-stepper", lambda: saved))
+    return key, trained

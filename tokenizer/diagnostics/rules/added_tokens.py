@@ -117,7 +117,7 @@ def added_token_eats_newline(subject: Subject) -> Iterator[Fault]:
 @rule(
     "error",
     "tokenizers loads the file and decodes the token wrongly in silence.",
-    "Respell the token before the ByteLevel decoder, or remove it.",
+    "Rewrite the token as bytes before the ByteLevel decoder, or remove it.",
 )
 def added_token_garbled(subject: Subject) -> Iterator[Fault]:
     """The byte-level decoder garbles an added token.
@@ -160,7 +160,7 @@ def added_token_garbled(subject: Subject) -> Iterator[Fault]:
         + ("" if subject.is_tokenizer_json else " This happens in a tokenizer.json made from the file."),
         subject.added_places(contents, "content"),
         subject.demonstrate(contents, lambda trace: f"It decodes to {quoted(subject.round_trip(trace.text))}."),
-        Fix("Respell as bytes, in a Replace stage before the decoder.", respell, safe=True)
+        Fix("Rewrite it as bytes, in a Replace stage before the decoder.", respell, safe=True)
         if can_respell
         else Fix("Stop matching them as added tokens. Other ids stay.", remove, safe=False),
         count=len(garbled),

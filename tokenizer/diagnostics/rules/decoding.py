@@ -15,7 +15,7 @@ def _fitting_decoder(subject: Subject) -> tuple[str, Stage | None]:
     words = pipeline.pre_tokenize(pipeline.normalize("a b"))
     if conventions.byte_level:
         marking = f"{conventions.end_marker} after a word" if conventions.end_marker else "Ġ for a space"
-        return f"spells bytes, with {marking}", building.decoder(True, conventions.end_marker)
+        return f"stores bytes, with {marking}", building.decoder(True, conventions.end_marker)
     if conventions.end_marker:
         return f"ends words with {conventions.end_marker}", building.decoder(False, conventions.end_marker)
     if conventions.prefix:
@@ -53,7 +53,9 @@ def _use(decoder: Stage) -> Fix:
     return Fix(f"Decode with {some(names, most=4)}.", use, safe=True)
 
 
-@rule("error", "tokenizers loads the file, and decodes by joining the tokens' spellings with spaces.", "Add a decoder.")
+@rule(
+    "error", "tokenizers loads the file, and decodes by joining the tokens, as stored, with spaces.", "Add a decoder."
+)
 def no_decoder(subject: Subject) -> Iterator[Fault]:
     """There is no decoder.
 

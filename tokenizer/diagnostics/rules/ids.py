@@ -139,7 +139,7 @@ def _misdeclared(spec: Spec) -> list[AddedToken]:
 def added_token_id_in_use(subject: Subject) -> Iterator[Fault]:
     """An added token gets an id that another token has.
 
-    The library counts added tokens on from the number of entries in the vocabulary. If the vocabulary has gaps, that
+    tokenizers counts added tokens on from the number of entries in the vocabulary. If the vocabulary has gaps, that
     id is taken.
     """
     spec = subject.spec
@@ -185,7 +185,7 @@ def added_token_id_in_use(subject: Subject) -> Iterator[Fault]:
 def added_token_id_ignored(subject: Subject) -> Iterator[Fault]:
     """An added token loads under another id than it declares.
 
-    The library gives it the vocabulary's id for the same text, or else the next in line. Tools that trust the declared
+    tokenizers gives it the vocabulary's id for the same text, or else the next in line. Tools that trust the declared
     id disagree with it.
     """
     spec = subject.spec
@@ -200,6 +200,6 @@ def added_token_id_ignored(subject: Subject) -> Iterator[Fault]:
         subject.demonstrate(
             [token.content], lambda trace: f"It gives id {real}, not {token.id}." if real in trace.ids else ""
         ),
-        Fix("Declare the ids that the library really gives.", lambda spec: _declaring(spec, spec.added_ids), safe=True),
+        Fix("Declare the ids that tokenizers really gives.", lambda spec: _declaring(spec, spec.added_ids), safe=True),
         count=len(wrong),
     )

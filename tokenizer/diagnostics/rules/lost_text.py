@@ -118,7 +118,7 @@ def missing_bytes(subject: Subject) -> Iterator[Fault]:
 def missing_fallback_bytes(subject: Subject) -> Iterator[Fault]:
     """Byte fallback is on, but its byte tokens are missing.
 
-    A character outside the vocabulary can be spelt as bytes only if a token such as `<0xC3>` exists for each.
+    A character outside the vocabulary can be written as bytes only if a token such as `<0xC3>` exists for each.
     """
     model = subject.model
     if not (model.byte_fallback and _can_be_judged(subject)):

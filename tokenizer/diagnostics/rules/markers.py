@@ -71,7 +71,7 @@ def undeclared_suffix(subject: Subject) -> Iterator[Fault]:
 def space_marker_never_made(subject: Subject) -> Iterator[Fault]:
     """The vocabulary marks spaces, but no stage writes the marker.
 
-    Byte-level vocabularies spell a space as `Ġ`, and SentencePiece ones as `▁`. A ByteLevel or Metaspace stage must
+    Byte-level vocabularies store a space as `Ġ`, and SentencePiece ones as `▁`. A ByteLevel or Metaspace stage must
     turn the spaces of the text into that character.
     """
     if not (subject.is_tokenizer_json and subject.pipeline_is_whole):

@@ -79,7 +79,7 @@ def saved_dropout(subject: Subject) -> Iterator[Fault]:
     def outcome(trace: Trace) -> str | None:
         merges = sum(len(word.events) for word in trace.segmentations.values())
         seen = (
-            f"These tokens take {counted(merges, 'merge')}. Dropout is off here, but the library may skip any of them."
+            f"These tokens take {counted(merges, 'merge')}. Dropout is off here, but tokenizers may skip any of them."
         )
         return seen if merges else None
 

@@ -175,7 +175,7 @@ def _misfits(subject: Subject) -> list[str]:
 
 @rule(
     "note",
-    "The library applies the pattern as written.",
+    "tokenizers applies the pattern as written.",
     r"Before training, add \p{M} to the pattern's letters. For a trained model, leave it.",
 )
 def split_at_combining_marks(subject: Subject) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-"""Fields and stages that the library refuses."""
+"""Fields and stages that tokenizers refuses."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,7 +15,7 @@ from tokenizer.spec import SEQUENCE_KEYS, Spec, Stage, escape_key
 _TOP_LEVEL = {"version", "truncation", "padding", "added_tokens", "model", *SEQUENCE_KEYS}
 _TOP_LEVEL_2 = {"role_to_token", "piece_normalizer"}
 
-# What a file must state, with the value that the library's own constructor would have given.
+# What a file must state, with the value that tokenizers' own constructor would have given.
 _REQUIRED: Mapping[str, Mapping[str, Any]] = {
     "ByteLevel": {"add_prefix_space": True, "trim_offsets": True},
     "Split": {"invert": False},
@@ -46,7 +46,7 @@ def unknown_key(subject: Subject) -> Iterator[Fault]:
             return replace(spec, document={key: value for key, value in spec.document.items() if key not in keys})
 
         yield Fault(
-            f"The format has no place for {some_quoted(keys)}, so the library cannot load the file.",
+            f"The format has no place for {some_quoted(keys)}, so tokenizers cannot load the file.",
             [f"/{escape_key(key)}" for key in keys],
             subject.any_text(),
             Fix(f"Remove {some_quoted(keys)}.", remove, safe=True),
@@ -58,7 +58,7 @@ def unknown_key(subject: Subject) -> Iterator[Fault]:
 def missing_field(subject: Subject) -> Iterator[Fault]:
     """A stage lacks a field that it must have.
 
-    The defaults of the library's Python constructors do not apply to files. A value of the wrong type counts as none.
+    The defaults of tokenizers' Python constructors do not apply to files. A value of the wrong type counts as none.
     """
     if not _is_version_1(subject):
         return
@@ -73,7 +73,7 @@ def missing_field(subject: Subject) -> Iterator[Fault]:
         if absent:
             values = some([f"{key} to {str(v).lower() if isinstance(v, bool) else v}" for key, v in absent.items()])
             yield Fault(
-                f"{name} needs a valid {some(list(absent))}, or the library cannot load the file.",
+                f"{name} needs a valid {some(list(absent))}, or tokenizers cannot load the file.",
                 [f"{pointer}/{key}" for key in absent],
                 subject.any_text(),
                 Fix(f"Set {values}.", edits.swapping(pointer, stage, {**stage, **absent}), safe=True),
@@ -82,7 +82,7 @@ def missing_field(subject: Subject) -> Iterator[Fault]:
     fields = subject.spec.document["model"]
     if subject.model.kind == "WordPiece" and (keys := [key for key in _REQUIRED_OF_WORDPIECE if key not in fields]):
         yield Fault(
-            f"The WordPiece model needs {some(keys)}, or the library cannot load the file.",
+            f"The WordPiece model needs {some(keys)}, or tokenizers cannot load the file.",
             [f"/model/{key}" for key in keys],
             subject.any_text(),
             Fix("Use BERT's values.", lambda s: edits.with_model(s, unk_token=s.model.unk_token or "[UNK]"), safe=True),
@@ -103,7 +103,7 @@ def invalid_stage(subject: Subject) -> Iterator[Fault]:
         yield Fault(str(error), subject.field(error.pointer), subject.any_text(), fix)
 
 
-@rule("error", "The library has no such limits: it may hang or run out of memory.", "Simplify the pipeline.")
+@rule("error", "Libraries have no such limits: they may hang or run out of memory.", "Simplify the pipeline.")
 def over_a_limit(subject: Subject) -> Iterator[Fault]:
     """The pipeline is too slow or too large to run.
 

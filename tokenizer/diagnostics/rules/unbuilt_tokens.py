@@ -161,9 +161,7 @@ def merge_never_fires(subject: Subject) -> Iterator[Fault]:
     )
 
 
-@rule(
-    "note", "The library loads the file and never gives these tokens.", "Make any that text should give added tokens."
-)
+@rule("note", "tokenizers loads the file and never gives these tokens.", "Make any that text should give added tokens.")
 def unused_tokens(subject: Subject) -> Iterator[Fault]:
     """Some tokens are never built.
 
@@ -178,7 +176,7 @@ def unused_tokens(subject: Subject) -> Iterator[Fault]:
         )
 
 
-@rule("note", "The library looks each whole word up first, so it gives these tokens.", "Keep ignore_merges on.")
+@rule("note", "tokenizers looks each whole word up first, so it gives these tokens.", "Keep ignore_merges on.")
 def lookup_only_tokens(subject: Subject) -> Iterator[Fault]:
     """Some tokens are reached only as whole words.
 

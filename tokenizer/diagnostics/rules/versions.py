@@ -1,4 +1,4 @@
-"""Versions of the library."""
+"""Versions of tokenizers."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -146,7 +146,7 @@ class _Reader:
             )
         if dropout := option("dropout", int | float, None):
             self._notes.append(
-                Note("ignored", f"Dropout {dropout} is ignored: the library would skip merges at random.")
+                Note("ignored", f"Dropout {dropout} is ignored: tokenizers would skip merges at random.")
             )
         prefix = option("continuing_subword_prefix", str, "")
         return Model(

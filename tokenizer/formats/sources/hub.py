@@ -1,4 +1,4 @@
-"""Download a model's tokenizer files, and nothing else, from the Hugging Face Hub."""
+"""Download a model's tokenizer files, and nothing else, from Hugging Face."""
 
 import re
 from collections.abc import Collection
@@ -11,6 +11,7 @@ from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, silent
 
 _NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
+_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([^?#]*).*")
 _CONFIG = "tokenizer_config.json"
 _COMPANIONS = (_CONFIG, "special_tokens_map.json", "added_tokens.json")
 # The first set that the repository has in full is taken.
@@ -23,6 +24,24 @@ _TIMEOUT_SECONDS = 20
 
 def is_name(text: str) -> bool:
     return _NAME.fullmatch(text) is not None
+
+
+def model_name(typed: str) -> str:
+    """The model that a name or a pasted address stands for."""
+    typed = typed.strip()
+    if not (address := _ADDRESS.fullmatch(typed)):
+        return typed
+    match address[1].strip("/").split("/"):
+        case [*name, "tree" | "blob" | "resolve" | "raw", "main"] if len(name) <= 2:
+            return "/".join(name)
+        case [*name, "blob" | "resolve" | "raw", "main", _] if len(name) <= 2:
+            return "/".join(name)
+        case [*name] if len(name) <= 2:
+            return "/".join(name)
+    raise LoadError(
+        f"{brief(typed, 100)} is not the top level of a model's main branch, and only that can be opened by its "
+        "address. Download the files and give those."
+    )
 
 
 def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> list[File]:
@@ -61,13 +80,17 @@ def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[
         ) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise LoadError(f"There is no file or public Hugging Face model called {name}. Check the spelling.") from error
-    except Exception as error:  # the HTTP client's own errors share no base class across versions of the Hub library
+    except Exception as error:  # the HTTP client's own errors share no base class across versions of huggingface_hub
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404):
             raise LoadError(
                 f"No file is called {name}, and Hugging Face refused it ({status}). Check the name."
             ) from error
         paths = [] if strangers_folder else _downloaded_before(name)
+        if not paths and status == 429:
+            raise LoadError(
+                f"Hugging Face is limiting requests, and refused {name}. Wait a few minutes, or give the file itself."
+            ) from error
         if not paths:
             raise LoadError(
                 f"Hugging Face cannot be reached for {name}. Check the network, or give the file itself."

@@ -35,21 +35,22 @@ KIND_COLOURS: Mapping[str, str] = {
     "special": PURPLE,
 }
 CLICKED, BRUSHED = "clicked", "brushed"
-HEIGHT = 370
+HEIGHT = 330
 _LONG_NAME = 15
 EXAMPLES = alt.Tooltip("examples:N", title="Examples")
 
 
 class Chart(NamedTuple):
     question: str
-    reading: str  # how to read it, or why there is nothing to draw
+    finding: str  # the answer for this tokenizer, or why there is nothing to draw
+    reading: str = ""  # how to read the chart
     spec: dict[str, Any] | None = None
     breakdown: Breakdown | None = None
     brushes: str = ""  # the members' column along which a range is chosen; without one, marks are clicked
 
 
 def finished(
-    question: str, reading: str, drawn: Any, found: Breakdown, brushes: str = "", height: int = HEIGHT
+    question: str, finding: str, reading: str, drawn: Any, found: Breakdown, brushes: str = "", height: int = HEIGHT
 ) -> Chart:
     """`drawn` is an Altair chart without data. Its rows are added as a table, which is quicker than as JSON."""
     whole = drawn.properties(
@@ -59,7 +60,9 @@ def finished(
     )
     whole = whole.configure_axis(titlePadding=8, labelPadding=4, labelFontSize=13).configure_legend(offset=8, padding=0)
     rows = found.rows.astype({name: str for name, type_ in found.rows.dtypes.items() if type_ == "category"})
-    return Chart(question, reading, whole.to_dict(validate=False) | {"datasets": {"rows": rows}}, found, brushes)
+    return Chart(
+        question, finding, reading, whole.to_dict(validate=False) | {"datasets": {"rows": rows}}, found, brushes
+    )
 
 
 def count_tip(title: str = "Tokens", field: str = "count", format_: str = ",") -> alt.Tooltip:
@@ -163,7 +166,7 @@ def stretch_tips(name: str) -> list[alt.Tooltip]:
 
 
 def stacked_shares(
-    question: str, reading: str, found: Breakdown, order: Order, what: str, by_name: Mapping[str, str]
+    question: str, finding: str, reading: str, found: Breakdown, order: Order, what: str, by_name: Mapping[str, str]
 ) -> Chart:
     end = int(order.tokens[order.column].max()) + 1
     shares = alt.Scale(domain=[0, float(found.rows["top"].max())])
@@ -180,7 +183,7 @@ def stacked_shares(
             tooltip=[*stretch_tips(order.name), *tips],
         )
     )
-    return finished(question, reading, drawn.add_params(brush()), found, order.column)
+    return finished(question, finding, reading, drawn.add_params(brush()), found, order.column)
 
 
 def dots(x: alt.X, y: alt.Y, tips: Sequence[alt.Tooltip], size: int = 45) -> Any:

@@ -10,6 +10,7 @@ from tokenizer.engine.text.conventions import Conventions
 from tokenizer.errors import counted
 from tokenizer.statistics import corpus_measures
 from tokenizer.statistics import rank_measures as measures
+from tokenizer.statistics.breakdown import Breakdown
 from tokenizer.statistics.charts import drawing
 from tokenizer.statistics.charts.drawing import BLUE, EXAMPLES, Chart, count_tip, finished
 from tokenizer.statistics.rank_measures import Order
@@ -50,7 +51,18 @@ def length_chart(order: Order, conventions: Conventions) -> Chart:
         targets.add_params(drawing.brush()),
     )
     reading = "The line is the mean length in each stretch. The band holds the middle 80% of its tokens."
-    return finished("Are later tokens longer?", reading, drawn, found, order.column)
+    first, last = found.rows["mean"].iloc[[0, -1]]
+    finding = f"The mean length goes from {first:.1f} bytes in the first stretch to {last:.1f} in the last."
+    return finished("Are later tokens longer?", finding, reading, drawn, found, order.column)
+
+
+def _greatest_rise(found: Breakdown) -> str:
+    shares = found.rows.astype({"name": str}).pivot_table("share", "low", "name", fill_value=0)
+    first, last = shares.iloc[0], shares.iloc[-1]
+    name = str((last - first).idxmax())
+    if last[name] <= first[name]:
+        return "No share grows from the first column to the last."
+    return f"“{name}” gains most, from {first[name]:.1%} in the first column to {last[name]:.1%} in the last."
 
 
 def _kinds(order: Order, conventions: Conventions) -> Chart:
@@ -59,7 +71,7 @@ def _kinds(order: Order, conventions: Conventions) -> Chart:
         "Which kinds of token come early, and which late?",
         "Each column is a stretch of tokens, split by kind.",
     )
-    return drawing.stacked_shares(question, reading, found, order, "Kind", drawing.KIND_COLOURS)
+    return drawing.stacked_shares(question, _greatest_rise(found), reading, found, order, "Kind", drawing.KIND_COLOURS)
 
 
 def _scripts(order: Order, conventions: Conventions) -> Chart:
@@ -67,16 +79,16 @@ def _scripts(order: Order, conventions: Conventions) -> Chart:
     found, left_out = measures.scripts_along(order, conventions)
     names = list(found.rows["name"].cat.categories)
     if len(scripts := [name for name in names if name != NO_SCRIPT]) < 2:
-        only = f"no script but {scripts[0]}" if scripts else "no letters"
+        only = f"no writing system but {scripts[0]}" if scripts else "no letters"
         return Chart(question, f"There is nothing to compare: these tokens have {only}.")
     hues = iter(drawing.PALETTE[:1] + drawing.PALETTE[2:] + drawing.PALETTE[1:2])
     fills = {name: drawing.GREY if name == NO_SCRIPT else next(hues) for name in names}
-    reading = "Each column is a stretch of tokens, split by script."
+    reading = "Each column is a stretch of tokens, split by writing system."
     if order.column == "rank":
-        reading = "Common text is learnt first, so a script that comes early and thick had much training text."
+        reading = "Common text is learnt first, so a writing system that comes early and thick had much training text."
     if left_out:
         reading += f" The rest of each column, not drawn, is {left_out} or has no letters."
-    return drawing.stacked_shares(question, reading, found, order, "Script", fills)
+    return drawing.stacked_shares(question, _greatest_rise(found), reading, found, order, "Writing system", fills)
 
 
 def id_chart(order: Order, conventions: Conventions) -> Chart:
@@ -84,20 +96,21 @@ def id_chart(order: Order, conventions: Conventions) -> Chart:
     tokens = order.tokens
     offsets = (tokens["id"] - tokens["rank"]).unique()
     if len(offsets) == 1:
-        reading = f"Yes: every merged token's id is its rank {'−' if offsets[0] < 0 else '+'} {abs(offsets[0]):,}."
+        finding = f"Yes: every merged token's id is its rank {'−' if offsets[0] < 0 else '+'} {abs(offsets[0]):,}."
     elif tokens["id"].is_monotonic_increasing:
-        reading = "In order, yes: a later rank always has a higher id, but not by a fixed amount."
+        finding = "In order, yes: a later rank always has a higher id, but not by a fixed amount."
     elif (tokens["id"].diff().dropna() > 0).mean() > _MOSTLY:
-        reading = "Mostly: ids rise with rank, except for the tokens that lie off the line."
+        finding = "Mostly: ids rise with rank, except for the tokens that lie off the line."
     else:
-        reading = "No. If they did, the dots would form one rising line. Here an id does not tell you the rank."
+        finding = "No: here an id does not tell you the rank."
+    reading = "Where they do, the dots form one rising line."
     x = alt.X("rank:Q", **drawing.linear("Merge rank", max(1, int(tokens["rank"].max()))))
     y = alt.Y("id:Q", title="Token id", axis=drawing.whole_axis(tokens["id"].max()))
     drawn = drawing.dots(x, y, [count_tip("Mean rank", "rank"), count_tip("Mean id", "id"), count_tip()])
     if len(found.rows) > 150:  # a cloud, in which the crowded cells must stand out
         drawn = drawn.encode(size=alt.Size("count:Q", scale=alt.Scale(type="sqrt", range=[2, 50]), legend=None))
         reading += " A larger dot is more tokens."
-    return finished("Do ids follow the merge ranks?", reading, drawn, found, "rank")
+    return finished("Do ids follow the merge ranks?", finding, reading, drawn, found, "rank")
 
 
 def tree_charts(
@@ -110,10 +123,12 @@ def tree_charts(
         return
     found = histogram(deep, "depth", conventions)
     reading = "Depth 1 joins two starting symbols. Each level above joins a token of the level below to another."
-    yield finished(question, reading, drawing.columns(found, "Depth", "Tokens"), found)
+    finding = f"The commonest depth is {found.commonest[0]}, and the greatest is {deep['depth'].max()}."
+    yield finished(question, finding, reading, drawing.columns(found, "Depth", "Tokens"), found)
     found = measures.reused_parts(order, makings, conventions)
     yield finished(
         "Which parts are reused most?",
+        f"“{found.commonest[0]}” is a part of {counted(found.rows['count'].max(), 'token')}.",
         "A bar counts the tokens whose merge has this one as its left or right part.",
         drawing.bars(found, "Tokens built from it", "Part"),
         found,
@@ -128,8 +143,10 @@ def text_chart(tokens: pd.DataFrame, counts: Usage, merges: int, conventions: Co
     y = alt.Y("fires:Q", title="Merges made", axis=drawing.whole_axis(found.rows["fires"].max()))
     stems = alt.Chart().mark_rule(color=BLUE).encode(x=x, y=y)
     heads = drawing.dots(x, y, [count_tip("Rank", "rank"), count_tip("Merges made", "fires")])
-    reading = (
+    finding = (
         f"The text on the Explore page takes {counted(counts.fires.total(), 'merge')}, "
-        f"up to rank {max(counts.fires)[0]:,}. A pin marks a rank, or a few close ones."
+        f"up to rank {max(counts.fires)[0]:,}."
     )
-    return finished(TEXT_QUESTION, reading, alt.layer(stems, heads), found, "rank")
+    return finished(
+        TEXT_QUESTION, finding, "A pin marks a rank, or a few close ones.", alt.layer(stems, heads), found, "rank"
+    )

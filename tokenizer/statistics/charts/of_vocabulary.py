@@ -1,12 +1,12 @@
 """Charts of what a vocabulary is made of."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import altair as alt
 import pandas as pd
 
 from tokenizer.engine.text.conventions import Conventions
+from tokenizer.errors import counted
 from tokenizer.statistics import vocabulary_measures as measures
 from tokenizer.statistics.charts import drawing
 from tokenizer.statistics.charts.drawing import BLUE, EXAMPLES, FAINT, GREEN, ORANGE, SKY, Chart, finished
@@ -15,25 +15,28 @@ from tokenizer.statistics.tables import ordinary
 _GRID_HEIGHT = 430
 
 
-def _length(unit: str, remark: str, tokens: pd.DataFrame, conventions: Conventions) -> Chart:
+def _length(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
     plain = ordinary(tokens)
-    question = f"How long are the tokens, in {unit}?"
-    lengths = plain[unit].dropna()
+    question = "How long are the tokens?"
+    lengths = plain["bytes"]
     if lengths.empty:
-        return Chart(question, f"No ordinary token has a length in {unit}.")
+        return Chart(question, "There are only special tokens.")
     if lengths.min() == lengths.max():
-        return Chart(question, f"All {len(lengths):,} have a length of {lengths.min()}. {remark}")
-    found = measures.histogram(plain, unit, conventions)
+        return Chart(question, f"All {len(lengths):,} are {counted(lengths.min(), 'byte')} long.")
+    found = measures.histogram(plain, "bytes", conventions)
     counting = ", counting a leading space" if conventions.marks_spaces else ""
-    reading = f"The mean is {lengths.mean():.1f}{counting}. {remark}"
-    return finished(question, reading, drawing.columns(found, f"Length in {unit}", "Tokens"), found)
+    finding = f"The mean is {lengths.mean():.1f} bytes{counting}."
+    reading = "One character takes 1 to 4 bytes. Special tokens are left out."
+    return finished(question, finding, reading, drawing.columns(found, "Length in bytes", "Tokens"), found)
 
 
 def _kinds(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
     found = measures.kinds(tokens, conventions)
     colour = drawing.colours("name", drawing.KIND_COLOURS, found.rows, with_legend=False)
+    kind, share = found.commonest
     return finished(
         "What kinds of token are there?",
+        f"The commonest kind is “{kind}”, with {share:.0%} of the tokens.",
         "Each token has one kind. A bar's tooltip says what the kind means.",
         drawing.bars(found, "Tokens", "Kind", colour, [alt.Tooltip("meaning:N", title="Meaning")]),
         found,
@@ -47,8 +50,10 @@ def _scripts(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
         return Chart(question, "There are only special tokens.")
     if len(found.rows) == 1:
         return Chart(question, f"Every ordinary token counts as “{found.rows['name'][0]}”.")
-    reading = "A token counts for the script of its first whole letter. Chinese characters are Han."
-    return finished(question, reading, drawing.bars(found, "Tokens", "Script"), found)
+    reading = "A token counts for the writing system of its first whole letter. Chinese characters are Han."
+    script, share = found.commonest
+    finding = f"“{script}” has the most, with {share:.0%} of the tokens."
+    return finished(question, finding, reading, drawing.bars(found, "Tokens", "Writing system"), found)
 
 
 def _byte_map(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
@@ -67,7 +72,7 @@ def _byte_map(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
     elif (found.rows["state"] == measures.BYTE_STATES[1]).any():
         reading = "Text that needs one of the missing bytes can be dropped or become the unknown token."
     else:
-        reading = "So any text can be encoded, at worst one byte at a time."
+        reading = "So the vocabulary can write any text, at worst one byte at a time."
     fills = dict(zip(measures.BYTE_STATES, (SKY, ORANGE if needs_all else FAINT, FAINT), strict=True))
     if not needs_all:
         found = found.having(state=found.rows["state"].replace(measures.BYTE_STATES[2], measures.BYTE_STATES[1]))
@@ -84,8 +89,10 @@ def _byte_map(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
     ink = alt.when(on_fill).then(alt.value("#10141c")).otherwise(alt.value(drawing.INK))
     signs = grid.mark_text(fontSize=12).encode(text="sign:N", color=ink)
     drawn = alt.layer(cells.add_params(chosen), signs)
-    reading = f"A cell is a byte, and {covered} of the 256 have a token. {reading}"
-    return finished("Which bytes have a token?", reading, drawn, found, height=_GRID_HEIGHT)
+    finding = f"{covered} of the 256 bytes have a token."
+    return finished(
+        "Which bytes have a token?", finding, f"{reading} A cell is a byte.", drawn, found, height=_GRID_HEIGHT
+    )
 
 
 def _numbers(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
@@ -122,15 +129,14 @@ def _numbers(tokens: pd.DataFrame, conventions: Conventions) -> Chart:
         )
         .add_params(chosen)
     )
-    reading = f"A cell is a number, fifty to a row. {whole:,} of the 1,000 can be one token."
+    finding, reading = f"{whole:,} of the 1,000 are a token in some form.", "A cell is a number, fifty to a row."
     if not conventions.prefix and not conventions.end_marker:
         reading += " ␣ is a space before it."
-    return finished(question, reading, drawn, found, height=_GRID_HEIGHT)
+    return finished(question, finding, reading, drawn, found, height=_GRID_HEIGHT)
 
 
 VOCABULARY_CHARTS: Sequence[Callable[[pd.DataFrame, Conventions], Chart]] = (
-    partial(_length, "bytes", "One character takes 1 to 4 bytes. Special tokens are left out."),
-    partial(_length, "characters", "Special tokens and those that hold part of a character are left out."),
+    _length,
     _kinds,
     _scripts,
     _byte_map,

@@ -1,36 +1,36 @@
 // The text box, with a highlight behind it, and the controls for what it holds.
-import { button, choices, el, fill, number } from "./dom.js";
+import { button, el, fill, number } from "./dom.js";
+import { menu } from "./menu.js";
 
-const FORMS = { hex: /^[\s\da-fx,:\\]*$/i, bits: /^[\s01_,]*$/, ids: /^[\s\d,;[\]()]*$/ };
 const NOTCHES = 200;
+const FORMS = { hex: "The box holds bytes, in hex.", bits: "The box holds bytes, as bits.", ids: "The box holds token ids." };
 
 export class Editor {
-  /** `onEdit(changes)` gets any of text, input and merges. */
+  /** `onEdit(changes)` gets the text, and the input form if that changed too. */
   constructor(onEdit) {
     this.onEdit = onEdit;
     this.box = el("textarea", { "aria-label": "Text", rows: 1, spellcheck: "false", dir: "auto", placeholder: "Type or paste some text" });
     this.box.oninput = () => onEdit({ text: this.box.value });
     this.backdrop = el("div.backdrop", { "aria-hidden": "true", dir: "auto" });
-    this.examples = el("span.examples");
-    this.forms = choices("Input as", ["text", "hex", "bits", "ids"].map((form) =>
-      [form, form, form === "ids" ? "Paste ids to decode them" : `Type the input as ${form}`]), (form) => this.switchTo(form));
-    this.element = el("div", {},
-      el("div.editor", {}, this.backdrop, this.box),
-      el("div.row.clutter.inputs", {}, this.examples, el("span.push", {}, el("span.hint", {}, "input as "), this.forms)));
+    this.examples = menu("Examples", "clutter");
+    this.formInUse = el("span.setting");
+    this.element = el("div.typing", {}, el("div.editor", {}, this.backdrop, this.box), this.examples);
   }
 
-  /** Only for a deliberate change. Writing the server's echo back would drop keystrokes. */
+  /** Only for a deliberate change. Writing the host's echo back would drop keystrokes. */
   set(text, input) {
     [this.box.value, this.input] = [text, input];
-    this.forms.select(input);
+    fill(this.formInUse, FORMS[input] && [FORMS[input], button("Back to text", () => this.switchTo("text"))]);
   }
 
   update(data) {
     this.data = data;
+    if (this.wantedForm) this.switchTo(this.wantedForm);
+    this.examples.hidden = !data.examples.length;
     const names = JSON.stringify(data.examples);
     if (names === this.shownExamples) return;
     this.shownExamples = names;
-    fill(this.examples, data.examples.map(([name, text, input]) => button(name, () => this.choose(text, input))));
+    fill(this.examples.panel, data.examples.map(([name, text, input]) => this.examples.item(name, () => this.choose(text, input))));
   }
 
   choose(text, input) {
@@ -38,23 +38,16 @@ export class Editor {
     this.onEdit({ text, input });
   }
 
-  /** What is there already is kept if it reads in the new form, and otherwise converted. Switching back undoes it. */
+  /** The same input in another form. A conversion may lose something, so switching back restores what was typed. */
   switchTo(form) {
     const [typed, from] = [this.box.value, this.input];
-    if (form === from) return;
-    const before = this.beforeSwitch;
-    if (before?.input === form && before.became === typed) return this.choose(before.text, form);
-    this.convert(form, typed);
-    const original = before?.became === typed ? before : { text: typed, input: from };
-    this.beforeSwitch = { ...original, became: this.box.value };
-  }
-
-  convert(form, typed) {
-    const { asText, asHex, ids } = this.data.result;
-    if (this.data.result.error || (this.input === "text" && FORMS[form].test(typed))) return this.choose(typed, form);
-    const bytes = this.input === "text" ? [...new TextEncoder().encode(typed)] : (asHex.match(/\w\w/g) ?? []).map((hex) => parseInt(hex, 16));
-    const digits = (base, width) => bytes.map((byte) => byte.toString(base).padStart(width, "0")).join(" ");
-    this.choose({ text: asText, hex: digits(16, 2), bits: digits(2, 8), ids: ids.join(" ") }[form], form);
+    const { view, result } = this.data;
+    // Converting needs the result for what the box holds now.
+    this.wantedForm = view.input === from && asInBox(view.text) === typed ? null : form;
+    if (this.wantedForm || form === from) return;
+    const before = this.beforeSwitch?.became === typed ? this.beforeSwitch : { text: typed, input: from };
+    this.choose(before.input === form ? before.text : converted(typed, from, form, result), form);
+    this.beforeSwitch = { ...before, became: this.box.value };
   }
 
   highlight(units) {
@@ -66,13 +59,22 @@ export class Editor {
   }
 }
 
-/** "Use only the first k merges". The slider is cubic, because most changes come in the first few hundred. */
+const asInBox = (text) => text.replace(/\r\n?/g, "\n");
+
+/** What cannot be read in its own form is left as it is. */
+function converted(typed, from, to, { error, asText, asHex, ids }) {
+  if (error && (from !== "text" || to === "ids")) return typed;
+  const bytes = from === "text" ? [...new TextEncoder().encode(typed)] : (asHex.match(/\w\w/g) ?? []).map((hex) => parseInt(hex, 16));
+  const digits = (base, width) => bytes.map((byte) => byte.toString(base).padStart(width, "0")).join(" ");
+  return { text: () => asText, hex: () => digits(16, 2), bits: () => digits(2, 8), ids: () => ids.join(" ") }[to]();
+}
+
+/** "Use the first k merges". The slider is cubic, because most changes come in the first few hundred. */
 export class MergeLimit {
-  constructor(onEdit) {
+  constructor(onLimit) {
     const choose = (merges) => {
-      const limit = Math.max(0, Math.min(Math.round(merges), this.total));
-      this.count.value = limit;
-      onEdit({ merges: limit === this.total ? null : limit });
+      this.count.value = Math.max(0, Math.min(Math.round(merges), this.total));
+      onLimit(+this.count.value);
     };
     this.slider = el("input", { type: "range", min: 0, max: NOTCHES, "aria-label": "Merges used, slider" });
     this.slider.oninput = () => choose(this.total * (this.slider.value / NOTCHES) ** 3);
@@ -83,15 +85,18 @@ export class MergeLimit {
       this.moveSlider();
     };
     this.of = el("span");
-    this.element = el("span.limit", { title: "Use only the first merges, to watch tokens grow with the vocabulary" },
-      "Use the first", this.count, this.of, this.slider);
+    const useAll = () => {
+      this.set(null, this.total);
+      onLimit(null);
+    };
+    this.element = el("span.setting", {}, "Use the first", this.count, this.of, this.slider, button("Use all", useAll));
   }
 
   set(merges, total) {
     this.total = this.count.max = total;
     this.count.value = Math.min(merges ?? total, total);
     this.of.textContent = `of ${number(total)} merges`;
-    this.element.hidden = !total;
+    this.element.hidden = merges === null || !total;
     this.moveSlider();
   }
 

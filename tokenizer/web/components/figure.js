@@ -6,12 +6,12 @@ import { drawTree } from "./tree.js";
 
 function drawRows(rows) {
   return el("table.strips", {}, rows.map(({ label, tokens, remark }) =>
-    el("tr", {}, label && el("th", {}, label), el("td", {}, el("div.strip", {}, drawStrip(tokens)), remark && el("div.hint", {}, remark)))));
+    el("tr", {}, label && el("th", {}, label), el("td", {}, el("div.strip", { tabindex: tokens.length > 100 && 0 }, drawStrip(tokens)), remark && el("div.hint", {}, remark)))));
 }
 
 function drawColumns(columns, onSelect) {
   return el("div.columns", {}, columns.map(({ a, b, same, reason }) => {
-    const cells = [a, b].map((tokens) => el("span.cell", {}, tokens.length ? drawStrip(tokens) : "—"));
+    const cells = [a, b].map((tokens) => el("span.cell", {}, tokens.length ? drawStrip(tokens, "id") : "—"));
     if (same) return el("span.column", {}, cells);
     const explain = () => onSelect(reason);
     return el("button.column.differs", { type: "button", onclick: explain, onmouseenter: explain, onfocus: explain }, cells);
@@ -30,7 +30,7 @@ function draw(root, data) {
     fill(root, drawColumns(data.columns, (reason) => fill(sentence, reason)), sentence);
   }
   if (data.nodes) {
-    const figure = el("div.figure", {}, drawTree(data.nodes, [data.nodes.length - 1]));
-    fill(root, figure, button("Save SVG", () => saveSvg(figure, "merge-tree")));
+    const figure = el("div.figure", { tabindex: 0, role: "group", "aria-label": "Merge tree" }, drawTree(data.nodes, [data.nodes.length - 1]));
+    fill(root, figure, button("Save SVG", () => saveSvg(figure, data.fileName)));
   }
 }

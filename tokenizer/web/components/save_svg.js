@@ -50,7 +50,7 @@ function traceText(node, out, boxes) {
 function trace(node, out, boxes) {
   if (node.nodeType === Node.TEXT_NODE) return traceText(node, out, boxes);
   const box = node.getBoundingClientRect();
-  if (!box.width) return;
+  if (!node.checkVisibility({ visibilityProperty: true })) return;
   if (node instanceof SVGElement) {
     boxes.push(box);
     return traceSvg(node, out, box);
@@ -58,7 +58,7 @@ function trace(node, out, boxes) {
   const style = getComputedStyle(node);
   const look = { ...paint("fill", style.backgroundColor), ...paint("stroke", style.borderTopColor) };
   const border = parseFloat(style.borderTopWidth);
-  if (look["fill-opacity"] || border) {
+  if (box.width && (look["fill-opacity"] || border)) {
     const dashes = style.borderTopStyle === "solid" ? "none" : "4 3";
     const { x, y, width } = box;
     const height = border && !parseFloat(style.borderBottomWidth) ? 0.1 : box.height; // only a line above
@@ -69,6 +69,7 @@ function trace(node, out, boxes) {
 }
 
 export function saveSvg(source, name) {
+  if (!source) return;
   source.getAnimations({ subtree: true }).forEach((animation) => animation.finish());
   const svg = document.createElementNS(SVG, "svg");
   const background = add(svg, "rect", { fill: getComputedStyle(source).getPropertyValue("--paper") });

@@ -3,6 +3,7 @@ import { chip, colour, el, inReadingOrder, number } from "./dom.js";
 
 const MARKS = {
   dropped: "dropped",
+  partly: "partly dropped",
   removed: "removed",
   truncated: "cut off",
   unknown: "unknown",
@@ -12,6 +13,7 @@ const MARKS = {
 };
 const MEANINGS = {
   dropped: "Dropped: no token stands for this text, so the model never sees it.",
+  partly: "Some of this character’s bytes have no token, so the model never sees them.",
   removed: "Removed on purpose before the model.",
   truncated: "Cut off by the truncation saved in the file.",
   unknown: "Not in the vocabulary, so it became the unknown token.",
@@ -20,21 +22,22 @@ const MEANINGS = {
   added: "An added token, matched whole.",
 };
 
-/** `form` is "text", "stored", "bytes" or "id". `decorate(node, token)` may add handlers. */
-export function drawStrip(tokens, form = "text", decorate = () => {}) {
+/** `under` is the field to show under each token: "id", "stored" or "bytes". `decorate(node, token)` may add handlers. */
+export function drawStrip(tokens, under = null, decorate = () => {}) {
   const entries = [];
   let group = null;
   for (const token of tokens) {
     const plain = token.kind === "ordinary" || token.kind === "added";
-    const node = chip(String(token[form] ?? token.text), `${token.kind}.${plain ? colour(token.index) : ""}`);
+    const node = chip(token.text, `${token.kind}.${plain ? colour(token.index) : ""}`);
     if (token.id !== undefined) node.dataset.tokenId = token.id;
     node.title = describeToken(token);
     decorate(node, token);
-    const shown = MARKS[token.kind] ? captioned([node], MARKS[token.kind]) : node;
+    const captions = [token[under], MARKS[token.kind]].filter((caption) => caption !== undefined);
+    const shown = captions.length ? captioned([node], captions) : node;
     if (token.group !== undefined && token.group === group?.id) {
       group.node.firstChild.append(shown);
     } else if (token.group !== undefined) {
-      group = { id: token.group, node: captioned([shown], token.caption, "split") };
+      group = { id: token.group, node: captioned([shown], [token.caption], "split") };
       group.node.firstChild.dir = token.direction ?? "ltr";
       entries.push({ node: group.node, direction: token.direction });
     } else {
@@ -45,8 +48,8 @@ export function drawStrip(tokens, form = "text", decorate = () => {}) {
   return inReadingOrder(entries);
 }
 
-function captioned(nodes, caption, classes = "") {
-  return el(`span.captioned.${classes}`, {}, el("span", {}, nodes), el("bdi.caption", {}, caption));
+function captioned(nodes, captions, classes = "") {
+  return el(`span.captioned.${classes}`, {}, el("span", {}, nodes), captions.map((caption) => el("bdi.caption", {}, caption)));
 }
 
 export function describeToken(token) {

@@ -1,11 +1,12 @@
 // One page of a list of tokens. The rows are one tab stop: ↑ and ↓ move, and only Enter or a click chooses.
-// Its data is Table in views/figures.py. It sends "sort" with a column's name, and "choice" with a row's id.
+// Its data is Table in views/figures.py. If `sortable`, it sends "sort" with a column's name. It sends "choice" with a row's id.
 import { button, el, fill, number } from "./dom.js";
 
 const MOVES = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, Home: -Infinity, End: Infinity };
 const ARROWS = { ascending: " ↑", descending: " ↓" };
 
 function drawHead({ name, numeric, order }, send) {
+  if (!send) return el(`th.fixed.${numeric ? "numeric" : ""}`, { scope: "col" }, name);
   const sort = button(name + (ARROWS[order] ?? ""), () => send("sort", name), { title: `Sort every page by ${name}` });
   return el(`th.${numeric ? "numeric" : ""}`, { scope: "col", "aria-sort": order }, sort);
 }
@@ -44,7 +45,7 @@ export function mount(parent, send) {
     shownRows = rows;
     root.style.setProperty("--rows", data.visibleRows);
     fill(root, el("table", { "aria-label": data.label },
-      el("thead", {}, el("tr", {}, data.columns.map((column) => drawHead(column, send)))),
+      el("thead", {}, el("tr", {}, data.columns.map((column) => drawHead(column, data.sortable && send)))),
       el("tbody", {}, drawRows(data, send))));
     if (!sameRows) root.scrollTop = 0;
     stops()[sameRows ? focused : Math.min(focused, data.columns.length)]?.focus({ preventScroll: true });

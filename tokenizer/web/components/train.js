@@ -1,26 +1,32 @@
 // The training stepper with its toolbar. Its data is TrainData in views/lesson.py.
 // It sends "place" at every step, "overrun" when a clicker goes past either end, and "action" for Share and Present.
-import { el } from "./dom.js";
+import { el, fill } from "./dom.js";
+import { section } from "./menu.js";
+import { saveSvg } from "./save_svg.js";
 import { drawToolbar } from "./toolbar.js";
 import { TrainingStepper } from "./training_stepper.js";
 
 export function mount(parent, send) {
-  const place = () => ({ step: stepper.transport.step, predict: stepper.predicting });
-  const stepper = new TrainingStepper(() => send("place", place()), (direction) => send("overrun", direction));
-  const toolbar = drawToolbar({ "this step": () => stepper.scene }, (action) => {
-    send("action", { action, ...place() });
-    if (action === "present") stepper.element.focus({ preventScroll: true });
-  });
+  let shown = null;
+  const tell = () => {
+    const place = { step: stepper.transport.step || null, predict: stepper.predicting };
+    send("place", { ...place, arrival: shown.arrival.id, signature: shown.signature });
+  };
+  const stepper = new TrainingStepper({ onMove: tell, onOverrun: (direction) => send("overrun", direction) });
+  const toolbar = drawToolbar(stepper.element, (action) => send("action", { action }));
+  fill(toolbar.more.panel,
+    section("Playing speed", stepper.transport.speedChooser()),
+    section("Save as SVG", toolbar.more.item("this step", () => saveSvg(stepper.scene, `${shown.fileName}-step-${stepper.transport.step}`))));
   stepper.controls.append(el("span.push", {}, toolbar));
   const element = el("div.app", {}, stepper.element);
-  let shown = null;
 
-  return ({ signature, lesson, opening, presenting }) => {
+  return (data) => {
+    const before = shown;
+    shown = data;
     if (!element.isConnected) parent.append(element);
-    element.classList.toggle("presenting", presenting);
-    toolbar.showPresenting(presenting);
-    if (signature === shown) return send("place", place());
-    stepper.load(lesson, shown === null ? opening : {});
-    shown = signature;
+    element.classList.toggle("presenting", data.presenting);
+    toolbar.showPresenting(data.presenting);
+    const hasArrived = data.arrival.id && data.arrival.id !== before?.arrival.id;
+    if (hasArrived || data.signature !== before?.signature) stepper.load(data.lesson, data.view);
   };
 }

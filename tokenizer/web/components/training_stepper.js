@@ -3,27 +3,30 @@ import { button, chip, colour, el, fill, number, plural, refill, reveal } from "
 import { Transport } from "./transport.js";
 
 export class TrainingStepper {
-  constructor(onChange = () => {}, onOverrun = () => {}) {
-    this.onChange = onChange;
-    this.predicting = false;
-    this.transport = new Transport((step, advanced) => { this.guess = null; this.draw(advanced); }, onOverrun);
-    this.predict = button("Predict", () => { [this.predicting, this.guess] = [!this.predicting, null]; this.draw(); },
-      { title: "Hide the counts and let the class pick the next merge" });
+  /** `onMove()` hears of the visitor's own changes to the step and to predicting. */
+  constructor({ onMove = () => {}, onOverrun = () => {} } = {}) {
+    this.transport = new Transport({ onShow: (advanced) => { this.guess = null; this.draw(advanced); }, onMove, onOverrun });
+    const togglePredicting = () => {
+      [this.predicting, this.guess] = [!this.predicting, null];
+      this.draw();
+      onMove();
+    };
+    this.predict = button("Predict", togglePredicting, { title: "Hide the counts and let the class pick the next merge" });
     this.sentence = el("p.sentence", { "aria-live": "polite" });
-    [this.corpus, this.bars, this.learnt] = [el("div.corpus", { tabindex: -1 }), el("div.bars"), el("div.learnt")];
-    [this.corpusTitle, this.learntTitle, this.remark] = [el("h3"), el("h3"), el("p.hint.clutter")];
+    [this.corpus, this.bars, this.learnt] = [el("div.corpus", { tabindex: -1 }), el("div.bars"), el("div.learnt", { tabindex: -1 })];
+    [this.corpusTitle, this.learntTitle, this.remark] = [el("h2"), el("h2"), el("p.hint.clutter")];
     this.scene = el("div", {}, this.sentence, el("div.panels", {},
       el("div", {}, this.corpusTitle, this.corpus),
-      el("div", {}, el("h3", {}, "Most frequent pairs"), this.bars),
+      el("div", {}, el("h2", {}, "Most frequent pairs"), this.bars),
       el("div", {}, this.learntTitle, this.learnt)));
     this.controls = el("div.row", {}, this.transport.element, this.predict);
     this.element = el("section.stepper", { "aria-label": "Training stepper", tabindex: -1 }, this.controls, this.scene, this.remark);
   }
 
-  load(lesson, { step = 0, predict = this.predicting } = {}) {
+  load(lesson, { step, predict = false }) {
     [this.lesson, this.predicting] = [lesson, predict];
     this.remark.textContent = lesson.remark;
-    this.transport.reset(lesson.frames.length - 1, step);
+    this.transport.reset(lesson.frames.length - 1, step ?? 0);
   }
 
   text(symbol) {
@@ -59,7 +62,6 @@ export class TrainingStepper {
     this.predict.setAttribute("aria-pressed", this.predicting);
     reveal(this.corpus, this.corpus.querySelector(".winner"));
     reveal(this.learnt, this.learnt.lastChild);
-    this.onChange();
   }
 
   drawWord(symbols, { winner, asking, counts, made, fresh }) {
@@ -75,7 +77,7 @@ export class TrainingStepper {
       };
       const rank = made.indexOf(symbol);
       return [
-        asking && at > 0 && el("button.rank", { type: "button", onclick: choose, "aria-label": `Merge ${pair.map((part) => this.text(part)).join(" and ")}` }, "?"),
+        asking && at > 0 && el("button.join", { type: "button", onclick: choose, "aria-label": `Merge ${pair.map((part) => this.text(part)).join(" and ")}` }, "?"),
         chip(this.text(symbol), [rank >= 0 && colour(rank), winning.has(at) && "winner", symbol === fresh && "fresh"].filter(Boolean).join(".")),
       ];
     }));
@@ -99,7 +101,7 @@ export class TrainingStepper {
       ? ` It occurs ${times}. ${frame.tied} pairs tie, and a tie goes to ${this.lesson.tieRule}.`
       : ` It occurs ${times}, more than any other pair.`;
     const answer = [this.pair(winner.pair), " → ", chip(this.text(this.lesson.frames[this.transport.step + 1].made)), ".", why];
-    if (!this.guess) return [strong("Next: "), answer];
+    if (!this.guess) return [strong("Next, "), answer];
     if (this.guess.pair.join() === winner.pair.join()) return [strong("✓ Right: "), answer];
     const verdict = this.guess.count === winner.count ? "≈ Nearly: " : "✗ Not this one: ";
     return [strong(verdict), this.pair(this.guess.pair), ` occurs ${plural(this.guess.count, "time")}. The merge is `, answer];

@@ -3,13 +3,12 @@ import { button, el, number, onAnyKey } from "./dom.js";
 
 const SPEEDS = [["slow", 2000], ["medium", 900], ["fast", 250]];
 const ICONS = {
-  first: "M3 2h2v12H3zM14 2v12L5 8z",
   back: "M10.5 2 4.5 8l6 6 1.5-1.5L7.5 8 12 3.5z",
   play: "M4 2v12l10-6z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
   forward: "M5.5 2l6 6-6 6L4 12.5 8.5 8 4 3.5z",
-  last: "M11 2h2v12h-2zM2 2v12l9-6z",
 };
+const OWNS_ITS_KEYS = "input, textarea, select, [role=dialog], [role=slider], [role=radio], [role=tab], [role=listbox], canvas";
 
 function icon(name) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
@@ -19,85 +18,96 @@ function icon(name) {
 }
 
 export class Transport {
-  /** `onStep(step, advanced)` draws a step; `advanced` is true when it follows straight on from the one before. */
-  constructor(onStep, onOverrun) {
-    [this.onStep, this.onOverrun] = [onStep, onOverrun];
-    this.step = this.count = 0;
-    const actions = {
-      first: ["First step", "Home", () => this.jump(0)],
-      back: ["Back", "ArrowLeft", () => this.jump(this.step - 1)],
-      play: ["Play", " ", () => this.togglePlay()],
-      forward: ["Forward", "ArrowRight", () => this.jump(this.step + 1)],
-      last: ["Last step", "End", () => this.jump(this.count)],
-    };
-    const keyNames = { ArrowLeft: "←", ArrowRight: "→", " ": "space" };
-    this.buttons = Object.entries(actions).map(([name, [label, key, act]]) =>
-      button(icon(name), act, { "aria-label": label, title: `${label} (${keyNames[key] ?? key})` }));
-    this.keys = new Map(Object.values(actions).map(([, key, act]) => [key, act]));
+  /**
+   * `onShow(advanced)` draws the step; `advanced` is true when it follows straight on from the one before.
+   * `onMove(step)` follows it if the visitor made the move. `onOverrun(direction)` is for a clicker past either end.
+   */
+  constructor({ onShow, onMove, onOverrun }) {
+    Object.assign(this, { onShow, onMove, onOverrun, step: 0, count: 0, delay: 900 });
+    this.keys = new Map([
+      ["Home", () => this.jump(0)],
+      ["ArrowLeft", () => this.jump(this.step - 1)],
+      [" ", () => this.togglePlay()],
+      ["ArrowRight", () => this.jump(this.step + 1)],
+      ["End", () => this.jump(this.count)],
+    ]);
     this.clickerKeys = new Map([["PageUp", () => this.click(-1)], ["PageDown", () => this.click(1)]]);
+    const control = (name, label, key, keyName) => button(icon(name), this.keys.get(key), { "aria-label": label, title: `${label} (${keyName})` });
+    this.play = control("play", "Play", " ", "space");
     this.slider = el("input", { type: "range", min: 0, "aria-label": "Step", oninput: () => this.jump(+this.slider.value) });
-    this.speed = el("select", { "aria-label": "Speed" },
-      SPEEDS.map(([name, delay]) => el("option", { value: delay, selected: name === "medium" }, name)));
+    this.speeds = [];
+    this.speed = Object.assign(this.speedChooser(), { hidden: true }); // in place only while playing
     this.position = el("span.position");
-    this.element = el("span.transport", {}, el("span.choices", {}, this.buttons), this.speed, this.slider, this.position);
-    this.listen();
+    this.element = el("span.transport", {},
+      el("span.choices", {}, control("back", "Back", "ArrowLeft", "←"), this.play, control("forward", "Forward", "ArrowRight", "→")),
+      this.slider, this.position, this.speed);
+    onAnyKey(this.element, (event) => this.onKey(event));
   }
 
-  listen() {
-    onAnyKey(this.element, (event) => {
-      const [target] = event.composedPath();
-      const act = this.keys.get(event.key) ?? (this.element.closest(".presenting") && this.clickerKeys.get(event.key));
-      if (!act || event.altKey || event.ctrlKey || event.metaKey || !this.element.offsetParent) return;
-      const typing = target !== this.slider && !this.clickerKeys.has(event.key) && target.closest?.("input, textarea, select, [role=dialog], [role=slider], [role=radio], [role=tab], [role=listbox], canvas");
-      const pressing = event.key === " " && target.closest?.("button, summary, a");
-      if (typing || pressing) return;
-      event.preventDefault();
-      act();
-    });
+  speedChooser() {
+    const chooser = el("select", { "aria-label": "Speed" },
+      SPEEDS.map(([name, delay]) => el("option", { value: delay, selected: delay === this.delay }, name)));
+    chooser.onchange = () => {
+      this.delay = +chooser.value;
+      for (const other of this.speeds) other.value = chooser.value;
+    };
+    this.speeds.push(chooser);
+    return chooser;
   }
 
-  reset(count, step = 0) {
+  onKey(event) {
+    const [target] = event.composedPath();
+    const act = this.keys.get(event.key) ?? (this.element.closest(".presenting") && this.clickerKeys.get(event.key));
+    if (!act || event.altKey || event.ctrlKey || event.metaKey || !this.element.offsetParent) return;
+    const typing = target !== this.slider && !this.clickerKeys.has(event.key) && target.closest?.(OWNS_ITS_KEYS);
+    const pressing = event.key === " " && target.closest?.("button, summary, a");
+    if (typing || pressing) return;
+    event.preventDefault();
+    act();
+  }
+
+  reset(count, step) {
     this.count = this.slider.max = count;
     this.setPlaying(false);
-    this.show(step);
+    this.show(step, false);
   }
 
   jump(step) {
-    this.moved = true;
     this.setPlaying(false);
-    this.show(step);
+    this.move(step);
   }
 
-  /** Past either end, the host may turn to something else, such as the tour's next stop. */
   click(direction) {
     const step = this.step + direction;
-    if (step >= 0 && step <= this.count) return this.jump(step);
-    this.onOverrun(direction);
+    if (step >= 0 && step <= this.count) this.jump(step);
+    else this.onOverrun(direction);
   }
 
-  show(wanted) {
-    const step = Math.max(0, Math.min(wanted, this.count));
-    const advanced = step === this.step + 1;
-    this.step = this.slider.value = step;
-    this.position.textContent = `step ${number(step)} of ${number(this.count)}`;
-    this.onStep(step, advanced);
+  move(step) {
+    this.show(step, step === this.step + 1 && step <= this.count);
+    this.onMove(this.step);
+  }
+
+  show(step, advanced) {
+    this.step = this.slider.value = Math.max(0, Math.min(step, this.count));
+    this.position.textContent = this.count ? `step ${number(this.step)} of ${number(this.count)}` : "no steps";
+    this.onShow(advanced);
   }
 
   togglePlay() {
-    if (!this.timer && this.step === this.count) this.show(0);
+    if (!this.timer && this.step === this.count) this.move(0);
     this.setPlaying(!this.timer && this.count > 0);
   }
 
   setPlaying(playing) {
     clearTimeout(this.timer);
     this.timer = playing && setTimeout(() => {
-      this.show(this.step + 1);
+      this.move(this.step + 1);
       this.setPlaying(this.step < this.count && this.element.isConnected);
-    }, +this.speed.value);
-    const label = playing ? "Pause" : "Play";
-    if (this.buttons[2].ariaLabel !== label) {
-      this.buttons[2].replaceChildren(icon(label.toLowerCase()));
-      this.buttons[2].ariaLabel = label;
-    }
+    }, this.delay);
+    if (this.speed.hidden !== playing) return;
+    this.speed.hidden = !playing;
+    this.play.replaceChildren(icon(playing ? "pause" : "play"));
+    this.play.setAttribute("aria-label", playing ? "Pause" : "Play");
   }
 }

@@ -2,7 +2,7 @@
 import { colour, number } from "./dom.js";
 
 // In units of which 16 make an em. The font is monospaced, so nothing needs measuring.
-const LETTER = 9.7, PADDING = 10, GAP = 16, BOX = 24, ROW = 38;
+const LETTER = 9.7, PADDING = 10, GAP = 10, BOX = 24, ROW = 38;
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/gu;
 const LONGEST = 24;
 
@@ -28,42 +28,41 @@ function measure(nodes, id) {
   return { id, parts, inner, width: Math.max(inner, own), height: Math.max(-1, ...parts.map((part) => part.height)) + 1 };
 }
 
-/** Lays out the finished trees under `roots`, and draws those nodes that `isBuilt`, so nothing moves as it grows. */
-export function drawTree(nodes, roots, { isBuilt = () => true, fresh = null, hinting = true, rtl = false } = {}) {
+/** The trees under `roots`, side by side. Those `marked` are outlined. It may shrink a little to fit its box. */
+export function drawTree(nodes, roots, { marked = [], tinted = true, rtl = false } = {}) {
   const trees = roots.map((id) => measure(nodes, id));
   const width = trees.reduce((sum, tree) => sum + tree.width, 0);
   const top = Math.max(0, ...trees.map((tree) => tree.height));
   const height = top * ROW + BOX + 4;
   const svg = shape("svg", { class: "tree", role: "img", "aria-label": "Merge tree", viewBox: `0 0 ${width} ${height}` });
-  svg.style.height = `${height / 16}em`;
+  svg.style.setProperty("--width", `${width / 16}em`);
   const [wires, boxes] = [svg.appendChild(shape("g", {})), svg.appendChild(shape("g", {}))];
 
   function place(tree, left) {
-    let next = left + (tree.width - tree.inner) / 2;
-    const below = tree.parts.map((part) => place(part, (next += part.width) - part.width));
+    const below = placeAll(tree.parts, left + (tree.width - tree.inner) / 2);
     const node = nodes[tree.id];
     const half = widthOf(node) / 2;
     const middle = below.length ? (below[0].middle + below[1].middle) / 2 : left + tree.width / 2;
     const at = { middle: Math.min(Math.max(middle, left + half), left + tree.width - half), y: (top - tree.height) * ROW + 2 };
     at.x = rtl ? width - at.middle : at.middle;
     const box = { x: at.x - half, y: at.y, width: 2 * half, height: BOX, rx: 4 };
-    if (!isBuilt(tree.id)) {
-      if (hinting) boxes.append(shape("rect", { ...box, class: "awaited" }));
-      return at;
-    }
     for (const part of below) {
       wires.append(shape("path", { class: "wire", d: `M${at.x} ${at.y + BOX / 2}H${part.x}V${part.y}` }));
     }
-    const tint = hinting && node.token !== undefined ? colour(node.token) : "";
+    const tint = tinted && node.token !== undefined ? colour(node.token) : "";
     boxes.append(
       shape("rect", { ...box, class: "backing" }),
-      shape("rect", { ...box, class: `box ${tint} ${tree.id === fresh ? "latest" : ""}` }),
+      shape("rect", { ...box, class: `box ${tint} ${marked.includes(tree.id) ? "marked" : ""}` }),
       shape("text", { class: "name", x: at.x, y: at.y + 17 }, labelOf(node)),
     );
     if (node.parts) boxes.append(shape("text", { class: "order", x: at.x, y: at.y + BOX + 12 }, number(node.rank)));
     return at;
   }
 
-  trees.reduce((left, tree) => (place(tree, left), left + tree.width), 0);
+  function placeAll(some, left) {
+    return some.map((tree, at) => place(tree, left + some.slice(0, at).reduce((sum, before) => sum + before.width, 0)));
+  }
+
+  placeAll(trees, 0);
   return svg;
 }

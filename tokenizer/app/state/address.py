@@ -1,0 +1,64 @@
+"""Turn a page's view into the query of an address, and back."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from typing import Any, Literal, TypeVar, get_args, get_origin
+from urllib.parse import quote_plus, urlencode
+
+from tokenizer.app.server import store
+from tokenizer.app.server.cache import digest
+
+PageView = TypeVar("PageView")
+
+_LONGEST_VALUE = 2_000  # as written in the address; proxies commonly refuse addresses over 8,000
+_HELD = "_file"  # a longer value is held on the server, and text_file=DIGEST stands for text=…
+_MAY_BE_HELD = ("text", "stop_text", "query", "why", "pattern", "special_tokens")
+_UNREADABLE = object()
+
+
+def to_query(view: Any, left_out: Collection[str] = ()) -> str:
+    """Only what differs from the default. The tokenizer goes last, so that a link never ends in a full stop."""
+    parameters = {}
+    for field in sorted(fields(view), key=lambda field: field.name == "tokenizer"):
+        value = getattr(view, field.name)
+        if value == field.default or field.name in left_out:
+            continue
+        written = ",".join(value) if isinstance(value, tuple) else str(int(value) if isinstance(value, bool) else value)
+        if field.name in _MAY_BE_HELD and _is_long(written):
+            store.typed_texts.put(key := digest(written), written)
+            parameters[field.name + _HELD] = key
+        else:
+            parameters[field.name] = written
+    return urlencode(parameters, errors="replace", safe=":/,")
+
+
+def _is_long(text: str) -> bool:
+    return len(text) > _LONGEST_VALUE or len(quote_plus(text, errors="replace")) > _LONGEST_VALUE
+
+
+def from_parameters(kind: type[PageView], parameters: Mapping[str, str]) -> tuple[PageView, bool]:
+    """The view, and whether the server still held every long text that the address names."""
+    held = {name: store.typed_texts.get(key) for name in _MAY_BE_HELD if (key := parameters.get(name + _HELD))}
+    found = {name: text for name, text in held.items() if text is not None}
+    return kind(**checked(kind, {**parameters, **found})), len(found) == len(held)
+
+
+def checked(kind: Any, values: Mapping[str, object]) -> dict[str, Any]:
+    """Those of the values, from an address or from the browser, that make sense as fields of this dataclass."""
+    read = {field.name: _read(values[field.name], field.type) for field in fields(kind) if field.name in values}
+    return {name: value for name, value in read.items() if value is not _UNREADABLE}
+
+
+def _read(value: object, type_: Any) -> object:
+    choices = get_args(type_)
+    if value is None:
+        return None if type(None) in choices else _UNREADABLE
+    if get_origin(type_) is Literal:
+        return value if value in choices else _UNREADABLE
+    if get_origin(type_) is tuple:
+        return tuple(filter(None, str(value).split(",")))
+    if type_ is bool:
+        return value in (True, "1")
+    if int in (type_, *choices):
+        return int(str(value)) if str(value).isdecimal() and len(str(value)) < 10 else _UNREADABLE
+    return value if isinstance(value, str) else _UNREADABLE

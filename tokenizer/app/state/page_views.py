@@ -1,0 +1,154 @@
+"""Everything that decides what a page shows, as one typed value for each page.
+
+A field's name is its parameter in the address. To add a control, add a field here and bind a widget to it with
+`session.bound`. Reload, Back and Share then work for it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from tokenizer.views.explore import Place, Typed
+
+_TEXT = frozenset({"text", "input"})
+_CORPUS = frozenset({"corpus", "corpus_file", "corpus_name"})
+
+# These mean something only for the tokenizer that they were chosen on.
+OF_ONE_TOKENIZER = frozenset(
+    {
+        "merges",
+        "word",
+        "start",
+        "focus",
+        "step",
+        "trial",
+        "token",
+        "kinds",
+        "scripts",
+        "lists",
+        "selected",
+        "fixes",
+        "line",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Common(Typed):
+    """What goes with the visitor from page to page."""
+
+    not_shared: ClassVar[frozenset[str]] = frozenset()  # the fields that Share leaves out of its link
+
+    tokenizer: str = ""  # a link; empty for the server's default
+    corpus: str | None = None  # a short one; None for the page's own example
+    corpus_file: str = ""  # the digest of a long or uploaded one
+    corpus_name: str = ""
+
+
+@dataclass(frozen=True)
+class WithLists(Common):
+    lists: tuple[str, ...] = ()  # the sorting and page of each list of tokens, as "key:column:order:page"
+
+
+@dataclass(frozen=True)
+class ExploreView(Place, Common):
+    not_shared = _CORPUS | {"present"}
+
+    trial: int | None = None  # run the patched copy on which this finding was shown
+    present: bool = False
+
+
+@dataclass(frozen=True)
+class VocabularyView(WithLists):
+    not_shared = _TEXT | _CORPUS
+
+    list: str = ""  # the open tab
+    token: str = ""
+    query: str = ""
+    by: Literal["Text", "Regex", "Id"] = "Text"
+    kinds: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()
+    bytes_from: int | None = None
+    bytes_to: int | None = None
+    rank_from: int | None = None
+    rank_to: int | None = None
+    unreachable: bool = False
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class StatisticsView(WithLists):
+    charts: str = ""  # the open tab
+    selected: tuple[str, ...] = ()  # in each chart, as "key:mark:mark…", or "key:low:high" for a range
+    scan: bool = False
+
+
+@dataclass(frozen=True)
+class DiagnoseView(Common):
+    not_shared = _TEXT
+
+    diagnose_tab: str = ""
+    fixes: tuple[str, ...] = ()  # the findings whose tick is not as recommended
+    line: int = 0  # among the corpus's troubled lines
+
+
+@dataclass(frozen=True)
+class CompareView(Common):
+    other: str = ""
+    part: str = ""  # the open tab
+
+
+@dataclass(frozen=True)
+class TrainView(Common):
+    """A setting that is None is the course's own."""
+
+    not_shared = _TEXT | {"tokenizer", "present", "handed_in"}
+
+    recipe: str = "sennrich"
+    count: int | None = None
+    read_as: Literal["auto", "text", "counts"] = "auto"
+    symbols: str | None = None
+    pattern: str | None = None
+    end_of_word: str | None = None
+    ties: str | None = None
+    special_tokens: str | None = None
+    part: str = ""  # the open tab
+    step: int | None = None
+    predict: bool = False
+    present: bool = False
+    sheet: int = 1
+    sheets: int = 1
+    handed_in: str = ""  # the digest of the students' files
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class TourView(Place, Common):
+    not_shared = _TEXT | _CORPUS | {"tokenizer", "present"}
+
+    stop: int = 1
+    stop_text: str | None = None  # None for the stop's own
+    present: bool = False
+
+
+# By the page's path.
+PAGE_VIEWS: Mapping[str, type[Common]] = {
+    "": ExploreView,
+    "vocabulary": VocabularyView,
+    "stats": StatisticsView,
+    "diagnose": DiagnoseView,
+    "compare": CompareView,
+    "train": TrainView,
+    "tour": TourView,
+}
+
+
+def entry(entries: tuple[str, ...], key: str) -> list[str]:
+    """The parts of one entry in a field such as `lists`: ("a:1:2", "b:3"), "a" -> ["1", "2"]"""
+    return next((parts for name, *parts in (own.split(":") for own in entries) if name == key), [])
+
+
+def with_entry(entries: tuple[str, ...], key: str, parts: Sequence[object] = ()) -> tuple[str, ...]:
+    """Without parts, the entry is taken out."""
+    others = [own for own in entries if own.partition(":")[0] != key]
+    return tuple(sorted([*others, ":".join([key, *map(str, parts)])] if parts else others))

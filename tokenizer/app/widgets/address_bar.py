@@ -1,0 +1,32 @@
+"""Keep the address bar on the page's view."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl
+
+from tokenizer.app.state import address, session
+from tokenizer.app.state.page_views import PAGE_VIEWS
+from tokenizer.app.widgets import components
+from tokenizer.views.explore import Arrival
+
+
+def write(fragment: str = "") -> None:
+    """The shell calls this for the whole page. A fragment that changes the view calls it too, with a name."""
+    visit = session.visit()
+    visit.addresses_written += 1
+    data = {
+        "visit": visit.id,
+        "serial": visit.addresses_written,
+        "arrival": visit.arrival["id"],
+        "page": visit.page,
+        "query": address.to_query(session.page_view()),
+        "pages": None if fragment else list(PAGE_VIEWS),
+    }
+    components.address(fragment, data, _arrive)
+
+
+def _arrive(message: Mapping[str, Any]) -> None:
+    match message:
+        case {"id": str(id_), "resumes": bool(resumes), "page": str(page), "query": str(query)} if page in PAGE_VIEWS:
+            parameters = dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
+            session.arrive(page, parameters, Arrival(id=id_, resumes=resumes))

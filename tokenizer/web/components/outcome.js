@@ -1,0 +1,120 @@
+// What a text becomes: its tokens, what was lost, the stepper and the pipeline. It needs no host.
+import { button, chip, el, fill, number } from "./dom.js";
+import { EncodingStepper } from "./encoding_stepper.js";
+import { describeToken, drawStrip } from "./strip.js";
+
+const CLICK = "Click a token to see why its word is cut that way.";
+const UNDER = {
+  id: "The number under a token is its id, which is all that the model gets.",
+  stored: "Under each token is how the file stores it. On bytes, Ġ is a space and Ċ a line break; elsewhere ▁ is a space.",
+  bytes: "Under each token are its UTF-8 bytes, in hex.",
+};
+const SIGNS = [[/␣/, "␣ is a space."], [/↵/, "↵ is a line break."], [/‹[0-9A-F]{2}/, "‹E2› is a byte that is no visible character."]];
+
+export class Outcome {
+  /** `onChange(changes)` hears of the visitor's changes to the view. Without `onCard`, nothing leads away. */
+  constructor({ onChange, onPoint = () => {}, onCard = null, onDraw = () => {}, onOverrun = () => {} }) {
+    Object.assign(this, { onChange, onPoint, onCard });
+    const veil = () => {
+      for (const node of [this.strip, this.why, this.detail, this.pipeline]) node.classList.toggle("veiled", this.stepper.isHidingTokens);
+      onDraw();
+    };
+    this.stepper = new EncodingStepper({ onMove: (changes) => this.change(changes), onDraw: veil, onOverrun });
+    [this.counts, this.decoded, this.losses] = [el("p.counts"), el("p.decoded"), el("div.losses")];
+    [this.paging, this.detail, this.why] = [el("div.row.hint"), el("p.hint.detail.clutter"), el("p.why", { "aria-live": "polite" })];
+    this.strip = el("div.strip", { role: "group", "aria-label": "Tokens", onmouseleave: () => this.point(null) });
+    this.stages = el("table");
+    const toggle = (event) => {
+      event.preventDefault();
+      this.change({ pipeline: !this.view.pipeline });
+    };
+    this.pipeline = el("details.pipeline.clutter", {}, el("summary", { onclick: toggle }, "Before and after merging: the whole pipeline"), this.stages);
+    this.element = el("div", {}, this.counts, this.decoded, this.strip, this.paging, this.losses, this.detail, this.why, this.stepper.element, this.pipeline);
+  }
+
+  /** `view` is shared with the owner, and changed in place. */
+  show(result, view) {
+    Object.assign(this, { result, view });
+    const { exact, text } = result.roundTrip;
+    fill(this.counts, result.summary, el(`span.${exact ? "hint" : "bad"}`, {}, exact ? " ✓ " : " ⚠ ", text));
+    fill(this.decoded, result.decoded !== undefined && [el("span.hint", {}, "Decodes to "), el("bdi", {}, result.decoded)]);
+    fill(this.losses, result.losses.map((sentence) => el("p", {}, sentence)));
+    fill(this.stages, result.pipeline.map(drawStage));
+    this.pipeline.open = view.pipeline;
+    this.drawTokens();
+    this.drawPaging(result.window);
+    this.stepper.load(result.walkthrough, view);
+  }
+
+  change(changes) {
+    Object.assign(this.view, changes);
+    this.pipeline.open = this.view.pipeline;
+    if ("word" in changes || "show" in changes) this.drawTokens();
+    if ("word" in changes) this.stepper.load(this.result.walkthrough, this.view);
+    this.onChange(changes);
+  }
+
+  drawTokens() {
+    const tokens = () => [...this.strip.querySelectorAll("[data-token-id]")];
+    const focused = tokens().indexOf(this.strip.getRootNode().activeElement);
+    fill(this.strip, drawStrip(this.result.strip, this.view.show, (node, token) => {
+      node.onmouseenter = node.onfocus = () => this.point(token);
+      if (token.id === undefined) return;
+      node.classList.toggle("chosen", this.view.word !== null && token.word === this.view.word);
+      node.onclick = () => this.select(token);
+      node.onkeydown = (event) => onTokenKey(event, node, tokens());
+      node.tabIndex = -1;
+      node.setAttribute("role", "button");
+    }));
+    tokens()[0]?.setAttribute("tabindex", 0);
+    tokens()[focused]?.focus({ preventScroll: true });
+    this.point(null);
+    this.drawWhy();
+  }
+
+  drawWhy() {
+    const { why, strip } = this.result;
+    const isCurrent = why && why.word === this.view.word;
+    this.detail.hidden = Boolean(isCurrent);
+    if (!isCurrent) return fill(this.why);
+    const tokens = new Map(strip.filter(({ word }) => word === why.word).slice(0, 6).map((token) => [token.id, token]));
+    const cards = this.onCard && !this.withoutCards && [...tokens.values()].map(({ id, text }) =>
+      [" ", button(el("bdi", {}, text), () => this.onCard(id), { "aria-label": `Open the card of ${text}` })]);
+    fill(this.why, el("strong", {}, why.question), " ", why.sentences.join(" "), cards && el("span.hint.clutter", {}, " Open a card:", cards));
+  }
+
+  point(token) {
+    this.onPoint(token);
+    const shown = this.result.strip.map(({ text }) => text).join("");
+    const signs = SIGNS.filter(([sign]) => sign.test(shown)).map(([, meaning]) => meaning);
+    fill(this.detail, token ? [chip(token.text), " ", describeToken(token)] : [UNDER[this.view.show], ...signs, CLICK].join(" "));
+  }
+
+  select({ word, index }) {
+    if (word === null || word === undefined) return;
+    const [first, last] = this.result.walkthrough.tokens;
+    this.change({ word, step: null, focus: index >= first && index < last ? this.view.focus : index });
+  }
+
+  drawPaging({ start, size, total }) {
+    const turn = (text, to) => button(text, () => this.change({ start: to, focus: to, word: null, step: null }), { disabled: to < 0 || to >= total });
+    const range = `Showing tokens ${number(start + 1)} to ${number(Math.min(start + size, total))} of ${number(total)}.`;
+    fill(this.paging, total > size && [range, this.onCard && [turn("Earlier", start - size), turn("Later", start + size)]]);
+  }
+}
+
+/** The strip is one tab stop. Up and down move within it, as left and right belong to the stepper. */
+function onTokenKey(event, node, tokens) {
+  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.key === "Enter") node.click();
+  if (!move) return;
+  event.preventDefault();
+  tokens[tokens.indexOf(node) + move]?.focus();
+}
+
+function drawStage({ section, name, purpose, pieces, change }) {
+  return el("tr", {},
+    el("th", {}, section, " ", el("span.hint", {}, name), el("div.hint", {}, purpose)),
+    el("td", {}, pieces.map((runs) => el("bdi.chip", {}, runs.map(([text, changed]) => (changed ? el("mark", {}, text) : text)))),
+      el("div.hint", {}, change)));
+}
