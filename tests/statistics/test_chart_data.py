@@ -5,7 +5,7 @@ import json
 import altair as alt
 import pyarrow
 import pytest
-from tokenizer.app.widgets.inputs import csv_bytes
+from tokenizer.app.widgets.csv_files import csv_bytes
 
 from tests.described import BERT, GPT2, T5, bpe_json, described, from_json
 from tokenizer import samples
