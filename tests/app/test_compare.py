@@ -1,5 +1,7 @@
 """The Compare page shows where two tokenizers part, with the ids that the tokenizers library gives for each."""
 
+import pytest
+
 from tests.app.visiting import Page, edited, library, link_to, sample, unrunnable
 
 WITHOUT_THE = edited(lambda document: document["model"]["merges"].remove("Ġt he"))
@@ -27,7 +29,8 @@ def test_a_deleted_merge_is_the_one_change_in_the_files():
 
 def test_a_copy_has_no_changes():
     page = Page("compare", other=link_to(sample()), part="In the files")
-    assert "Nothing that affects a token differs" in page.said
+    assert "No setting, token, id or merge differs" in page.said
+    assert "were not compared" in page.said
 
 
 def test_a_corpus_is_counted_for_both_and_its_differing_line_is_shown():
@@ -42,3 +45,36 @@ def test_a_corpus_is_counted_for_both_and_its_differing_line_is_shown():
 def test_the_side_that_cannot_run_is_named():
     assert "B cannot run" in Page("compare", other=link_to(unrunnable())).said
     assert "A cannot run" in Page("compare", tokenizer=link_to(unrunnable())).said
+
+
+def extended(document):
+    document["model"]["vocab"]["zq"] = 1257
+    document["model"]["merges"].append("z q")
+
+
+@pytest.mark.parametrize(
+    ("other", "relation"),
+    [
+        (sample(), "The same"),
+        (WITHOUT_THE, "B is an edit of A"),
+        (edited(extended), "B is an extension of A"),
+        (sample("dna"), "Two unrelated tokenizers"),
+    ],
+    ids=["same", "edit", "extension", "unrelated"],
+)
+def test_the_page_first_says_how_the_two_are_related(other, relation):
+    assert relation in Page("compare", other=link_to(other)).said
+
+
+def test_a_prefix_space_makes_the_first_token_differ():
+    spaced = edited(lambda document: document["pre_tokenizer"].update(add_prefix_space=True))
+    page = Page("compare", other=link_to(spaced), text="the cat")
+    assert page.alignments == [(library().encode("the cat").ids, library(spaced).encode("the cat").ids)]
+    assert not page.sent_to("figure")[0]["columns"][0]["same"]
+    assert "They differ in 1 place" in page.said
+
+
+def test_a_difference_late_in_a_long_text_is_found_and_shown():
+    page = Page("compare", other=link_to(WITHOUT_THE), text="a cat, " * 400 + "in the end")
+    assert "They differ in 1 place" in page.said
+    assert [column["same"] for column in page.sent_to("figure")[0]["columns"]].count(False) == 1

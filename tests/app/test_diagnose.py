@@ -1,7 +1,10 @@
 """The Diagnose page names a planted fault, shows it at work, and repairs it."""
 
+import json
+
 from tests.app.visiting import Page, edited, library, link_to, unrunnable
 from tests.planted import truncate
+from tokenizer.diagnostics.rules import RULES
 
 WITHOUT_Q = edited(lambda document: document["model"]["vocab"].pop("Q"))
 LONG = "one two three four five six seven eight nine ten"
@@ -13,7 +16,9 @@ def faults_named(page):
 
 def test_a_healthy_file_has_no_faults_and_nothing_to_repair():
     page = Page("diagnose")
-    assert "No faults" in page.said
+    assert "found no fault" in page.said
+    assert "Not checked:" in page.said
+    assert all(rule.title.replace("`", "") in page.said.replace("`", "") for rule in RULES)
     assert not faults_named(page)
     assert "nothing that can be fixed" in Page("diagnose", diagnose_tab="Repair").said
 
@@ -38,7 +43,7 @@ def test_a_fix_is_previewed_before_and_after():
 
 def test_a_repair_becomes_the_tokenizer_in_use_and_can_be_undone():
     page = Page("diagnose", diagnose_tab="Repair", tokenizer=link_to(edited(truncate)), text=LONG)
-    assert "No faults" in page.click("Apply 1 fix").said
+    assert "After 1 fix, the checks find no fault" in page.click("Apply 1 fix").said
     assert page.go_to("explore").explorer["ids"] == library().encode(LONG).ids
     page.go_to("diagnose").click("Back to the original")
     assert page.go_to("explore").explorer["ids"] == library(edited(truncate)).encode(LONG).ids
@@ -50,4 +55,26 @@ def test_the_lines_of_a_corpus_that_lose_text_are_listed():
     assert [(row["Line"], row["Text"], row["Characters"]) for row in table] == [(3, "Quiz", "Q"), (5, "IQ", "Q")]
     assert "2 of 4 lines" in page.said
     assert page.strips == [library(WITHOUT_Q).encode("Quiz").ids]
-    assert "All 2 lines" in page.enter("Text", "fine\nfine too").said
+    assert "All 2 lines" in page.paste_corpus("fine\nfine too").said
+
+
+def test_an_all_clear_offers_a_broken_sample():
+    page = Page("diagnose").click("Try a broken sample")
+    assert faults_named(page) == {"missing-merge", "saved-truncation", "no-decoder"}
+
+
+def test_the_field_of_a_minified_file_is_laid_out():
+    said = Page("diagnose", tokenizer=link_to(edited(truncate))).said
+    assert '> "truncation": {\n>   "direction": "Right",\n>   "max_length": 8,' in said
+
+
+def test_a_repair_that_leaves_a_fault_says_that_it_is_not_finished():
+    page = Page("diagnose", diagnose_tab="Repair", tokenizer="sample:broken").click("Apply 2 fixes")
+    assert "Not finished: after 2 fixes, it still has 1" in page.said
+    assert "The Repair tab offers 1 more fix" in page.said
+
+
+def test_the_repair_of_the_broken_llama_2_does_not_look_finished_early(shared):
+    document = json.loads((shared / "hf-llama2-broken" / "tokenizer.json").read_bytes())
+    page = Page("diagnose", diagnose_tab="Repair", tokenizer=link_to(document)).click("Apply")
+    assert "Not finished" in page.said

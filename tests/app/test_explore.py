@@ -42,7 +42,27 @@ def test_dropped_text_is_owned_up_to():
 
 
 def test_the_address_says_where_the_stepper_starts():
-    assert Page(step="3", word="1", predict="1").explorer["opening"] == {"step": 3, "word": 1, "predict": True}
+    view = Page(step="3", word="1", predict="1").explorer["view"]
+    assert (view["step"], view["word"], view["predict"]) == (3, 1, True)
+
+
+def test_a_chosen_word_is_explained():
+    why = Page(text="a strawberry", word="1").explorer["why"]
+    assert why["question"] == "Why is “␣strawberry” not one token?"
+    assert "no entry" in why["sentences"][0]
+
+
+@pytest.mark.parametrize(
+    ("missing", "text", "reason"),
+    [
+        ("Q", "QQ", "Dropped: “Q”. The vocabulary has no token"),
+        ("®", "î", "Partly dropped: “î”. The vocabulary has no token for the byte AE"),
+    ],
+)
+def test_lost_text_gets_its_reason_in_words(missing, text, reason):
+    document = edited(lambda document: document["model"]["vocab"].pop(missing))
+    [said] = Page(tokenizer=link_to(document), text=text).explorer["losses"]
+    assert said.startswith(reason)
 
 
 def test_an_unrunnable_tokenizer_says_why():

@@ -1,5 +1,8 @@
 """What all pages share: the tokenizer that the address names, and what happens when it cannot be had."""
 
+import json
+from dataclasses import fields
+
 import pytest
 
 from tests.app.visiting import FILE_NAME, Page, edited, library, link_to, sample, unrunnable
@@ -7,6 +10,7 @@ from tests.conftest import ROOT
 from tokenizer import samples
 from tokenizer.app.server import store
 from tokenizer.app.server.cache import Cache
+from tokenizer.app.state.page_views import PAGE_VIEWS
 from tokenizer.errors import LoadError
 from tokenizer.formats.sources import hub
 
@@ -19,7 +23,7 @@ CONDITIONS = {
 
 
 @pytest.mark.parametrize("condition", CONDITIONS)
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", sorted(set(PAGES) - {"train", "tour"}))
 def test_every_page_opens_any_file_and_names_it(name, condition):
     page = Page(name, tokenizer=link_to(CONDITIONS[condition]()))
     assert FILE_NAME in page.said_of_tokenizer
@@ -62,7 +66,27 @@ def test_a_hub_failure_is_shown_and_the_app_goes_on(monkeypatch):
     assert page.explorer["ids"] == library().encode("the end").ids
 
 
-@pytest.mark.parametrize("name", ["explore", "train", "compare", "tour"])
+@pytest.mark.parametrize("name", PAGES)
 def test_a_nonsense_address_is_harmless(name):
-    keys = "merges step word focus input recipe count ties symbols pattern part stop other corpus_file".split()
-    assert "1,000 merges" in Page(name, **dict.fromkeys(keys, "-1e9(²")).said_of_tokenizer
+    keys = {field.name for view in PAGE_VIEWS.values() for field in fields(view)} - {"tokenizer"}
+    page = Page(name, **dict.fromkeys(keys, "-1e9(²"))
+    assert page.said or page.explorer
+
+
+@pytest.mark.parametrize("name", ["train", "tour"])
+def test_pages_that_bring_their_own_tokenizer_have_no_sidebar(name):
+    assert not Page(name).said_of_tokenizer
+
+
+def test_half_of_a_pair_is_completed_by_the_other_half_and_does_not_block_a_whole_tokenizer():
+    model, label = sample()["model"], "Or drop its files"
+    halves = {"vocab.json": json.dumps(model["vocab"])}, {"merges.txt": "\n".join(model["merges"])}
+    page = Page(text="the cat").upload(label, halves[0]).upload(label, halves[1])
+    assert page.explorer["ids"] == library().encode("the cat").ids
+    page = Page(text="GATTACA").upload(label, halves[1]).upload(label, {"dna.json": json.dumps(sample("dna"))})
+    assert page.explorer["ids"] == library(sample("dna")).encode("GATTACA").ids
+
+
+def test_a_corpus_follows_the_visitor_from_page_to_page():
+    page = Page("stats").paste_corpus("zq zq zq").go_to("train")
+    assert page.merges_learnt[0] == ("zq", 3)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.app.visiting import Page, edited, library, link_to, sample, unrunnable
+from tests.app.visiting import Page, edited, library, link_to, link_to_path, sample, unrunnable
 from tokenizer import samples
 
 MODEL = sample()["model"]
@@ -22,7 +22,8 @@ def depths():
 
 
 def test_the_headline_numbers_are_those_of_the_file():
-    page = Page("stats", tokenizer=link_to(edited(lambda document: document["model"]["vocab"].update(zzz=1257))))
+    document = edited(lambda document: document["model"]["vocab"].update(zzz=1257))
+    page = Page("stats", charts="Vocabulary", tokenizer=link_to(document))
     expected = {
         "Tokens": library().get_vocab_size() + 1,
         "Merges": len(MERGES),
@@ -35,9 +36,9 @@ def test_the_headline_numbers_are_those_of_the_file():
 
 
 def test_the_vocabulary_charts_count_every_token():
-    page = Page("stats")
+    page = Page("stats", charts="Vocabulary")
     ordinary = MODEL["vocab"].keys() - {"<|endoftext|>"}
-    assert bars(page.chart("in bytes")) == Counter(map(len, ordinary))
+    assert bars(page.chart("How long")) == Counter(map(len, ordinary))
     assert page.chart("kinds of token")["count"].sum() == library().get_vocab_size()
     assert list(page.chart("Which bytes")["count"]) == [1] * 256
     numbers = page.chart("Which numbers").query("count > 0")["number"]
@@ -71,8 +72,15 @@ def test_a_corpus_is_counted_as_the_library_encodes_it():
     }
     page.paste_corpus(CORPUS)
     assert {name: page.number(name) for name in expected} == expected
-    curve = list(page.chart("How big")["tokens"])
-    assert (curve[0], curve[-1]) == (size, len(ids))
+
+
+def test_the_page_opens_on_the_saving_the_languages_and_the_early_and_late_merges():
+    page, ids = Page("stats", corpus=CORPUS), library().encode(CORPUS).ids
+    curve = list(page.chart("How do tokens fall")["tokens"])
+    assert (curve[0], curve[-1]) == (len(CORPUS.encode()), len(ids))
+    assert f"from {curve[0]} tokens to {len(ids)}" in page.said
+    early, _, late = ([chip["text"] for chip in row["tokens"]] for row in page.sent_to("figure")[0]["rows"])
+    assert (early[0], late[-1]) == tuple("".join(MERGES[at]).replace("Ġ", "␣") for at in (0, -1))
     costs = page.chart("each language")
     assert dict(zip(costs["name"], costs["count"], strict=True)) == {
         language: len(library().encode(passage).ids) for language, passage in samples.languages().items()
@@ -83,3 +91,16 @@ def test_an_unrunnable_tokenizer_has_no_corpus_charts():
     page = Page("stats", charts="On a corpus", tokenizer=link_to(unrunnable()))
     assert "cannot run" in page.said
     assert not page.charts
+
+
+def test_lost_text_is_said_first_and_is_not_counted_as_encoded():
+    document = edited(lambda document: document["model"]["vocab"].pop("Q"))
+    page = Page("stats", charts="On a corpus", tokenizer=link_to(document), corpus="QQQQQQQQ a")
+    assert page.said.index("80.0% of the corpus is lost") < page.said.index("Bytes per token")
+    assert page.number("Bytes per token") == 2
+
+
+def test_english_is_mostly_lost_on_a_tamil_tokenizer(shared):
+    page = Page("stats", charts="On a corpus", tokenizer=link_to_path(shared / "minbpe-tamil"))
+    assert "of the corpus is lost" in page.said
+    assert page.number("Bytes per token") < 5

@@ -12,10 +12,11 @@ def listed(page, column="Id"):
     return [row[column] for row in page.tables[0]]
 
 
-def test_the_tokens_are_listed_by_id():
+def test_the_tokens_are_listed_as_they_were_learnt_with_a_card_open():
     page = Page("vocabulary")
-    assert listed(page) == list(range(100))
-    assert listed(page, "As stored") == [library().id_to_token(id_) for id_ in range(100)]
+    assert listed(page, "As stored") == [left + right for left, right in MERGES[:100]]
+    assert listed(page) == [VOCAB[token] for token in listed(page, "As stored")]
+    assert len(page.sent_to("figure")[0]["nodes"]) > 5
     assert f"{len(VOCAB):,} of {len(VOCAB):,} tokens" in page.said
 
 
@@ -68,3 +69,12 @@ def test_why_a_text_is_not_one_token(text, reason):
     page = Page("vocabulary", list="Why is this not one token?").enter("A word", text)
     assert page.strips == [library().encode(text).ids]
     assert reason in page.said
+
+
+def test_the_sign_for_a_space_is_a_space_in_every_box():
+    page = Page("vocabulary", query="␣teacher")
+    assert listed(page)[0] == VOCAB["Ġteacher"]
+    assert "Your text is stored as Ġteacher" in page.said
+    assert listed(Page("vocabulary", list="Merges", query="␣teacher"))[0] == VOCAB["Ġteacher"]
+    assert listed(Page("vocabulary", by="Regex", query="^␣teacher$")) == [VOCAB["Ġteacher"]]
+    assert Page("vocabulary", list="Why is this not one token?", why="␣teacher").strips == [[VOCAB["Ġteacher"]]]

@@ -12,6 +12,7 @@ from tests.conftest import ROOT
 from tokenizer import samples
 from tokenizer.app.server import store
 from tokenizer.diagnostics.rules import RULES
+from tokenizer.formats.sources import paths
 from tokenizer.formats.sources.files import File
 
 # Markdown in a file's name must come out as it went in.
@@ -30,6 +31,10 @@ def library(document=None):
 def link_to(document):
     """As if it had been uploaded."""
     return "file:" + store.open_files([File(FILE_NAME, json.dumps(document).encode())]).key
+
+
+def link_to_path(path):
+    return "file:" + store.open_files(paths.gather([path])[1]).key
 
 
 def edited(edit, name="english"):
@@ -78,7 +83,7 @@ class Page:
         return self
 
     def _widget(self, label):
-        found = [w for kind in _WIDGETS for w in self._app.main.get(kind) if label in w.label]
+        found = [w for kind in _WIDGETS for w in self._app.get(kind) if label in w.label]
         [widget] = [w for w in found if w.label == label] or found
         return widget
 
@@ -93,7 +98,7 @@ class Page:
         return self.enter(label, [(name, text.encode(), "text/plain") for name, text in files.items()])
 
     def paste_corpus(self, text):
-        return self.enter("Corpus", "Paste").enter("Text", text)
+        return self.enter("Paste or type a corpus", text)
 
     @property
     def said(self):

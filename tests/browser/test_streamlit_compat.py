@@ -21,11 +21,11 @@ def show_a_charts_data(page):
 
 # An address, what to do there, and the selectors that must then match.
 SCENES = [
-    ("/", None, "main page block header sidebar sidebar_header sidebar_closer uploader"),
+    ("/", None, "main page block header sidebar sidebar_header sidebar_closer uploader caption"),
     ("/", close_sidebar, "sidebar_opener"),
     ("/", lambda page: page.get_by_role("button", name="Share").click(), "dialog"),
     ("/vocabulary", lambda page: page.get_by_role("button", name="Filter").click(), "popover pagination_buttons"),
-    ("/stats", show_a_charts_data, "toolbar toolbar_csv"),
+    ("/stats?charts=Vocabulary", show_a_charts_data, "toolbar toolbar_csv"),
 ]
 
 

@@ -32,7 +32,8 @@ def edited(tmp_path):
 
 
 def reasons(a, b, text):
-    return [column["reason"] for column in aligned(tokenizer.load(a), tokenizer.load(b), text) if not column["same"]]
+    columns = aligned(tokenizer.load(a), tokenizer.load(b), text).columns
+    return [column["reason"] for column in columns if not column["same"]]
 
 
 def test_one_moved_merge_is_one_change(cli, edited):

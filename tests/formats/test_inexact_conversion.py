@@ -52,7 +52,7 @@ def test_an_end_symbol_that_the_vocabulary_lacks_gives_a_token():
 
 def test_a_space_marker_is_spelt_as_a_space_and_keeps_its_ids():
     tok = home_made("▁ a b ▁a ▁ab", ["▁ a", "▁a b"], pattern="gpt-2")
-    encoding = converted(tok, "spelt as a space").encode("ab a")
+    encoding = converted(tok, "stores a space").encode("ab a")
     assert tokens(tok, "ab a") == ["▁ab", "▁a"]
     assert (encoding.tokens, encoding.ids) == ([" ab", " a"], tok.encode("ab a"))
 

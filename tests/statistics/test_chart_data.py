@@ -5,11 +5,11 @@ import json
 import altair as alt
 import pyarrow
 import pytest
-from tokenizer.app.widgets.csv_files import csv_bytes
 
 from tests.described import BERT, GPT2, T5, bpe_json, described, from_json
 from tokenizer import samples
-from tokenizer.statistics.charts import of_corpus, of_ranks
+from tokenizer.app.widgets.csv_files import csv_bytes
+from tokenizer.statistics.charts import of_corpus, of_ranks, overview
 from tokenizer.statistics.charts.of_vocabulary import VOCABULARY_CHARTS
 from tokenizer.statistics.rank_measures import order_of
 from tokenizer.statistics.usage import usage
@@ -31,13 +31,13 @@ def all_charts(d, text=TEXT):
         counts = usage(tokenizer, text, curve=True)
         charts += of_corpus.corpus_charts(tokenizer, tokens, order, text, counts) if counts.tokens else []
         charts.append(of_ranks.text_chart(tokens, counts, tokenizer.merge_count, conventions))
-        charts.append(of_corpus.language_chart(tokenizer, tokens))
+        charts += [overview.language_chart(tokenizer, tokens), overview.merges_chart(tokenizer, order, counts)]
     return {chart.question: chart for chart in charts}
 
 
 def check(charts):
     for chart in charts.values():
-        assert chart.reading
+        assert chart.finding
         if chart.spec:
             rows = chart.spec["datasets"]["rows"]
             assert 0 < pyarrow.Table.from_pandas(rows).num_rows <= 3_000, chart.question
@@ -113,3 +113,12 @@ def test_pasted_files(shared, name):
 )
 def test_tiny_and_broken_files(document, text):
     check(all_charts(from_json(document), text))
+
+
+def test_a_brush_lists_only_the_tokens_that_are_drawn():
+    letters = "abcdefghijkl"
+    latin = [f"{a} {b}" for a in letters for b in letters]
+    charts = all_charts(from_json(bpe_json([*latin[:70], "д а", "α β", *latin[70:]], letters + "даαβ")), "ab")
+    chart = charts["When does each writing system come in?"]
+    assert "not drawn, is Latin" in chart.reading
+    assert list(chart.breakdown.between(chart.brushes, 0, 200)["stored"]) == ["да", "αβ"]

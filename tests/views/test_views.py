@@ -6,7 +6,7 @@ import pytest
 
 import tokenizer
 from tests.awkward import awkward_strings
-from tests.described import from_json
+from tests.described import T5, from_json
 from tests.diagnostics.plantings import healthy
 from tokenizer import limits, samples
 from tokenizer.app.screens import tour
@@ -49,7 +49,7 @@ def check_replay(loaded, count):
             node["text"] == chip["text"] for node, chip in zip(final, tokens, strict=True) if chip["kind"] != "unknown"
         ), text
         assert [chip["id"] for chip in result["strip"] if "id" in chip] == loaded.encode(text[:60])
-        assert all(column["same"] for column in aligned(loaded, loaded, text[:60]))
+        assert all(column["same"] for column in aligned(loaded, loaded, text[:60]).columns)
 
 
 @pytest.mark.parametrize("kind", ["bytes", "characters", "fallback", "wordpiece", "unigram"])
@@ -141,3 +141,9 @@ def test_what_the_tour_says_is_true_of_the_sample():
     assert tokens(views["Not longest match"].text)[0] == "Ġc"
     counts = (len(tokens(line)) for line in views["Languages"].text.splitlines())
     assert "is {} tokens, but {} in Russian and {} in Chinese".format(*counts) in tour.STOPS[-1].sentences
+
+
+def test_a_typed_space_is_the_users_and_only_the_first_marker_is_inserted(hub_file):
+    strip = explore(tokenizer.load(hub_file(T5)), View("ĳ 1 + ĳ"))["strip"]
+    markers = [(chip["kind"], chip["span"]) for chip in strip if chip["text"] == "␣"]
+    assert markers == [("inserted", (0, 0)), ("ordinary", (5, 6))]

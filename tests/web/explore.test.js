@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { all, click, DATA, press, show, text, texts, type } from "./page.js";
 import { mount } from "../../tokenizer/web/components/explore.js";
 
-const data = (name, changes) => ({ tokenizer: "t", visit: "v", signature: name, mergeCount: 1000, examples: [], opening: {}, ...DATA[name], ...changes });
+const HOST = { tokenizer: "t", arrival: { id: "", resumes: false }, mergeCount: 1000, examples: [], presenting: false, compact: false };
+const data = (name, view = {}, changes = {}) => ({ ...HOST, signature: name, result: DATA[name].result, view: { ...DATA[name].view, ...view }, ...changes });
 
 test("stepping to the end gives the final tokens, and no step changes the letters", () => {
   show(mount, data("sentence"));
@@ -20,17 +21,17 @@ test("the step stays between its ends, and keys typed in the text box do not ste
   const { sent } = show(mount, data("the"));
   for (const key of ["ArrowLeft", "End", "ArrowRight", "Home"]) press(key);
   press("ArrowRight", all("textarea")[0]);
-  assert.deepEqual(sent("place").map(({ step }) => step), [0, 0, 3, 3, 0]);
+  assert.deepEqual(sent("place").map(({ step }) => step), [null, 3, 3, null]);
 });
 
 test("a clicker past either end is left to the host", () => {
-  const { sent } = show(mount, data("the", { presenting: true, opening: { step: 2 } }));
+  const { sent } = show(mount, data("the", { step: 2 }, { presenting: true }));
   for (const key of ["PageDown", "PageDown", "Home", "PageUp"]) press(key);
   assert.deepEqual(sent("overrun"), [1, -1]);
 });
 
 test("a prediction is judged by rank, and hides the answer until then", () => {
-  show(mount, data("the", { opening: { predict: true } }));
+  show(mount, data("the", { predict: true }));
   assert.deepEqual(all(".winner"), []);
   click("Merge t and h");
   assert.match(text(".sentence"), /Not this one: t \+ h/);
@@ -58,4 +59,51 @@ test("a split character is captioned, right-to-left tokens keep their order, and
   assert.equal(texts(".split > .caption")[0], "🦉");
   assert.deepEqual(texts(".strip [dir=rtl] .split > .caption"), [..."שלום"]);
   assert.deepEqual(all("b"), []);
+});
+
+test("text that looks like hex or ids is converted, not read as such, and comes back as typed", () => {
+  for (const [form, expected] of [["hex", "63 61 66 65"], ["ids", DATA.cafe.result.ids.join(" ")]]) {
+    const { sent } = show(mount, data("cafe"));
+    click(form);
+    assert.deepEqual([sent("view").at(-1).text, sent("view").at(-1).input], [expected, form]);
+  }
+});
+
+test("the merge list has the winner on top of the waiting pairs, and ticks off what is done", () => {
+  show(mount, data("the", { step: 1 }));
+  assert.deepEqual(texts(".side tr.done .pair"), ["␣ + t"]);
+  assert.deepEqual(texts(".side tr:not(.done) .pair")[0], "h + e");
+  assert.equal(text(".side .next .number"), "1");
+  show(mount, data("sentence", { step: 4 }));
+  const ranks = texts(".side tr:not(.done) .number").map(Number);
+  assert.deepEqual(ranks, ranks.toSorted((a, b) => a - b));
+});
+
+test("a pair beyond the merge limit is called that", () => {
+  show(mount, data("limited", { predict: true }));
+  click("Merge h and e");
+  assert.match(text(".sentence"), /rank 1, which is beyond the limit of 1 merge/);
+});
+
+test("the last step says what an added token and an unknown token are", () => {
+  show(mount, data("added", { step: 99 }));
+  assert.match(text(".sentence"), /<\|endoftext\|> is an added token/);
+  show(mount, data("unknown", { step: 99 }));
+  assert.match(text(".sentence"), /One is the unknown token/);
+});
+
+test("a merge limit leaves the chosen word chosen, and another tokenizer shows the limit that it uses", () => {
+  const { sent, update } = show(mount, data("sentence"));
+  all("[data-token-id]")[1].click();
+  click("Use only the first merges");
+  type(all("[aria-label='Merges used']")[0], "3");
+  assert.deepEqual([sent("view").at(-1).word, sent("view").at(-1).merges], [1, 3]);
+  update(data("sentence", {}, { tokenizer: "another", signature: "another" }));
+  assert.ok(all("[aria-label='Merges used']")[0].parentNode.hidden);
+});
+
+test("Back replaces what was typed", () => {
+  const { update } = show(mount, data("sentence"));
+  update(data("the", { step: 2 }, { arrival: { id: "back", resumes: false } }));
+  assert.deepEqual([all("textarea")[0].value, text(".position")], [" the", "step 2 of 3"]);
 });

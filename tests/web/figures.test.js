@@ -22,7 +22,7 @@ test("a column that differs gives its reason", () => {
 });
 
 test("in a table the arrows only move, Enter chooses, and a heading sorts", () => {
-  const { sent } = show(table.mount, { columns: [{ name: "Id", numeric: true }], rows: [[1000], [1001]], ids: [1000, 1001] });
+  const { sent } = show(table.mount, { columns: [{ name: "Id", numeric: true }], rows: [[1000], [1001]], ids: [1000, 1001], sortable: true });
   assert.deepEqual(texts("td"), ["1000", "1001"]);
   press("ArrowDown", all("tbody tr")[0]);
   assert.deepEqual(sent("choice"), []);

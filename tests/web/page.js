@@ -3,10 +3,12 @@ import { readFileSync } from "node:fs";
 import { JSDOM } from "jsdom";
 
 const { window } = new JSDOM("<body></body>", { url: "http://127.0.0.1/" });
-for (const name of ["document", "location", "history", "Node", "SVGElement"]) globalThis[name] = window[name];
+for (const name of ["document", "location", "history", "sessionStorage", "Node", "SVGElement"]) globalThis[name] = window[name];
 globalThis.window = window;
 // jsdom lays nothing out, and the steppers ignore keys while they are hidden.
 Object.defineProperty(window.HTMLElement.prototype, "offsetParent", { get: () => document.body });
+
+window.HTMLElement.prototype.scrollIntoView = () => {};
 
 export const DATA = JSON.parse(readFileSync(process.env.VIEW_DATA, "utf8"));
 

@@ -11,6 +11,8 @@ import pytest
 
 import tokenizer
 from tests.conftest import ROOT, unavailable
+from tests.described import from_json
+from tests.diagnostics.plantings import healthy
 from tokenizer import samples
 from tokenizer.app.server import tasks
 from tokenizer.progress import silent
@@ -22,6 +24,9 @@ VIEWS = {
     "the": View(" the"),
     "owl": View("🦉 שלום <b>"),
     "hex": View("74 68 65", "hex"),
+    "cafe": View("cafe"),
+    "limited": View(" the", merges=1),
+    "added": View("a<|endoftext|>"),
 }
 
 
@@ -31,6 +36,8 @@ def data_file(tmp_path_factory):
         unavailable("Node.js and the packages in package.json are not installed")
     english = tokenizer.load(samples.tokenizer_path("english"))
     data = {name: {"view": asdict(view), "result": explore(english, view)} for name, view in VIEWS.items()}
+    letters = from_json(json.dumps(healthy("characters"))).tokenizer
+    data["unknown"] = {"view": asdict(View("a☃")), "result": explore(letters, View("a☃"))}
     _, recipe, example, merges = COURSES["hf-course"]
     data["lesson"] = tasks.train(example, "counts", recipe, merges, silent).lesson
     path = tmp_path_factory.mktemp("web") / "data.json"

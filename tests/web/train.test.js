@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { click, DATA, press, show, text, texts } from "./page.js";
 import { mount } from "../../tokenizer/web/components/train.js";
 
-const data = (opening) => ({ signature: "s", lesson: DATA.lesson, opening, presenting: false });
+const data = (view) => ({ signature: "s", arrival: { id: "" }, lesson: DATA.lesson, view, presenting: false });
 
 test("the frames add up to the Hugging Face course's worked example", () => {
   show(mount, data({ step: 3 }));
@@ -21,7 +21,7 @@ test("the same lesson keeps its step, and another starts again", () => {
   const { update, sent } = show(mount, data({ step: 1 }));
   press("ArrowRight");
   update(data({ step: 1 }));
-  assert.equal(sent("place").at(-1).step, 2);
-  update({ ...data({ step: 1 }), signature: "another" });
-  assert.equal(sent("place").at(-1).step, 0);
+  assert.deepEqual([sent("place").at(-1).step, text(".position")], [2, "step 2 of 4"]);
+  update({ ...data({ step: null }), signature: "another" });
+  assert.equal(text(".position"), "step 0 of 4");
 });

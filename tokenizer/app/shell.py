@@ -23,6 +23,7 @@ $page { padding: 3.8rem 2rem 2rem; }
 @media (max-width: 640px) { $page { padding-inline: 1rem; } }
 [class*=st-key-unseen], div:has(> .st-key-unseen_binding) { display: none; }
 div:has(> .st-key-messages):not(:has(.te-notice, button)) { display: none; }
+$caption { opacity: .8; }
 $sidebar $uploader { padding: .5rem; gap: .3rem; }
 $sidebar_opener { width: auto; white-space: nowrap; }
 $sidebar_opener::after { content: "Tokenizer"; padding-inline: .3rem; }

@@ -23,6 +23,7 @@ SELECTORS = {
     "sidebar_opener": "[data-testid=stExpandSidebarButton]",
     "sidebar_closer": "[data-testid=stSidebarCollapseButton] button",
     "uploader": "[data-testid=stFileUploaderDropzone]",
+    "caption": "[data-testid=stCaptionContainer]",
     "popover": "[data-testid=stPopoverBody]",
     "dialog": "[data-testid=stDialog]",
     "toolbar": "[data-testid=stElementToolbar]",

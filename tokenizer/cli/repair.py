@@ -14,7 +14,7 @@ from tokenizer.showing import printable
 @click.command()
 @common.source_argument
 @common.output_option
-@click.option("--unsafe", is_flag=True, help="Also apply fixes that change ids, or encodings that worked.")
+@click.option("--unsafe", is_flag=True, help="Also apply fixes that may change a token's id or a text's ids.")
 @click.option("--rule", "rules", multiple=True, metavar="NAME", help="Fix only what this rule finds. May be repeated.")
 @common.assume_option
 def repair(

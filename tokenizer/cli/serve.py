@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from tokenizer.cli import common
+from tokenizer.errors import InputError
 from tokenizer.formats.sources.paths import SERVED_VARIABLE
 
 _PACKAGE = Path(__file__).parent.parent
@@ -20,6 +21,8 @@ def serve(source: tuple[str, ...], port: int | None, host: str, assume: tuple[st
     """Start the app, with SOURCE loaded if given."""
     from streamlit.web import cli  # slow to load, and no other command needs it
 
+    if assume and not source:
+        raise InputError("--assume applies to a file. Name one, as in: serve merges.txt --assume pattern=gpt-2")
     for library in ("altair", "pandas"):
         import_module(library)  # now, so that nobody waits while the first visitor to need it loads it
     if source:

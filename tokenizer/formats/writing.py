@@ -109,7 +109,7 @@ def inexact(spec: Spec) -> Iterator[str]:
     if model.kind == "Unigram" and any(not set(token) <= model.ids.keys() for token in model.reserved):
         yield "tokenizer.json has no control pieces. Text that writes one out with unknown characters may give its id."
     if space := _marker_after_split(spec):
-        yield f"tokenizers 1.0 cannot put in {space} after a split, so the file stores a space instead. The ids are the same."
+        yield f"tokenizers 1.0 cannot add {space} after a split, so the file stores a space. The ids are the same."
     if any(0xDC80 <= ord(character) <= 0xDCFF for character in set("".join(model.ids))):
         yield "Some tokens hold bytes that are not text, so the tokenizers library will refuse the file."
     if model.unused:

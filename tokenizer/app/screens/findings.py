@@ -31,7 +31,7 @@ def listing(diagnosis: Report) -> None:
                 plain.text(finding.message, f"{finding.severity.capitalize()}:", small=True)
     for number, finding in enumerate(diagnosis.findings):
         title = f"**{finding.severity.capitalize()}:** {finding.title} `{finding.rule}`"
-        is_open = finding.severity != "note" or number == 0
+        is_open = finding.severity != "note"
         with st.container(key=f"finding_{number}"), st.expander(title, is_open, icon=health.ICONS[finding.severity]):
             _card(finding, number)
     if not faults:

@@ -22,7 +22,7 @@ from tokenizer.statistics.rank_measures import Order
 from tokenizer.statistics.usage import Usage, usage
 from tokenizer.views.figures import sample_row
 
-_SAMPLED = 10  # tokens from the start, the middle and the end
+_SAMPLED = 8  # tokens from the start, the middle and the end
 _ORDER_NAMES = {
     "rank": "A merge's rank is its place in the order of learning, from 0.",
     "place": "Unigram has no merges, so no merge trees or reused parts. These charts put its tokens in order of score, "

@@ -24,7 +24,9 @@ _MERGE_COLUMNS = {"Rank": "rank", "Left": "left", "Right": "right", "Gives": "te
 _TOKEN_COLUMNS = {
     "Id": "id",
     "Token": "text",
-    **{name.capitalize(): name for name in (*_COUNTS, "rank", "kind", "script", "bytes")},
+    **{name.capitalize(): name for name in (*_COUNTS, "rank", "kind")},
+    "Writing": "script",
+    "Bytes": "bytes",
     "As stored": "stored",
 }
 

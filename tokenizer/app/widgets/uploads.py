@@ -7,7 +7,7 @@ from tokenizer.app import streamlit_compat
 from tokenizer.formats.sources.files import File
 
 
-def take(label: str, key: str, limit: limits.Limit, several: bool = False, labelled: bool = True) -> list[File]:
+def take(label: str, key: str, limit: limits.Limit, several: bool = False) -> list[File]:
     """The files, on the one run after they arrive. An empty uploader then takes the place of the used one."""
     turn = st.session_state.setdefault(f"{key}_turn", 0)
     widget = f"{key}_{turn}"
@@ -22,7 +22,6 @@ def take(label: str, key: str, limit: limits.Limit, several: bool = False, label
         key=widget,
         on_change=on_arrival,
         max_upload_size=limit.most // limits.MB,
-        label_visibility="visible" if labelled else "collapsed",
     )
     arrived: list[File] = st.session_state.pop(f"{key}_arrived", [])
     return arrived
