@@ -48,14 +48,20 @@ def serving(*source, port=None, command=(sys.executable, "-m", "tokenizer"), cwd
 
 def upload(page, *files):
     """Load paths, or {"name", "mimeType", "buffer"} dicts, through the sidebar."""
-    sidebar = page.get_by_test_id("stSidebar")
-    sidebar.get_by_text("Upload", exact=True).first.click()
-    sidebar.locator("input[type=file]").set_input_files(list(files))
+    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(list(files))
+
+
+def file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def summary(page):
+    return page.locator(".st-key-summary")
 
 
 def load(page, path):
     upload(page, path)
-    expect(page.locator(".st-key-summary")).to_contain_text(Path(path).name)
+    expect(summary(page)).to_contain_text(Path(path).name)
 
 
 def go_to(page, title):
@@ -82,3 +88,47 @@ def expect_ids(page, ids):
 
 def expect_step(page, step):
     expect(page.locator("[data-step]")).to_have_attribute("data-step", str(step))
+
+
+def pick(page, typed, label="Tokenizer"):
+    """Search for a tokenizer, and take the first match."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.fill(typed)
+    box.press("Enter")
+
+
+def from_menu(page, name, menu="More"):
+    page.locator("summary", has_text=menu).click()
+    page.locator(".panel").get_by_role("button", name=name, exact=True).click()
+
+
+def paste_corpus(page, text):
+    page.get_by_role("button", name="Corpus").click()
+    box = page.get_by_label("Paste or type a corpus")
+    box.fill(text)
+    box.press("Control+Enter")
+    page.keyboard.press("Escape")
+
+
+def upload_corpus(page, content):
+    page.get_by_role("button", name="Corpus").click()
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file("corpus.txt", content))
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def shared_link(page):
+    """Leaves the dialog open."""
+    page.get_by_role("button", name="Share").click()
+    dialog = page.get_by_role("dialog").filter(has_text="Share this view")
+    expect(dialog.get_by_alt_text("QR code of the link")).to_be_visible()
+    return dialog.locator("pre code").inner_text()
+
+
+def downloaded(page, act):
+    """The name and the text of the file that `act` downloads."""
+    with page.expect_download() as download:
+        act()
+    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8-sig")

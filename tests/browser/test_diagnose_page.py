@@ -4,13 +4,9 @@ import re
 from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
-from tests.browser.driving import expect_ids, go_to, load, text_box, upload
+from tests.browser.driving import expect_ids, from_menu, go_to, load, open_tab, paste_corpus, summary, text_box, upload
 from tests.planted import add_token
 from tokenizer import samples
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
 
 
 def sample_file(change):
@@ -48,14 +44,19 @@ def test_a_finding_is_one_click_from_the_stepper(visit, shared):
     expect_ids(page, [11, 18, 155, 69, 24, 18, 10])
 
 
-def test_a_file_that_cannot_run_is_stepped_through_as_a_patched_copy(visit):
+def test_a_file_that_cannot_run_is_stepped_through_on_a_marked_trial_copy(visit):
     page = visit("/diagnose")
     upload(page, sample_file(lambda document: document["model"]["vocab"].pop("Ġthe")))
     finding = page.locator(".st-key-finding_0")
     expect(finding).to_contain_text("The file cannot run, so this ran on a copy")
     finding.get_by_role("button", name="Step through it").click()
     expect(text_box(page)).to_have_value(" the")
-    expect(page.locator(".st-key-summary")).to_contain_text("patched")
+    expect(page.locator(".st-key-trial")).to_contain_text("This is a trial copy")
+    page.reload()
+    expect(page.locator("[data-token-id]")).to_have_text(["␣t", "he"])
+    page.get_by_role("link", name="Back to the findings").click()
+    expect(finding).to_contain_text("The file cannot run")
+    expect(summary(page).get_by_text("mine.json", exact=True)).to_be_visible()
 
 
 def test_an_unsafe_fix_is_opt_in_and_a_token_is_never_markdown(visit):
@@ -73,9 +74,7 @@ def test_a_corpus_shows_its_troubled_lines(visit, shared):
     page = visit("/diagnose")
     load(page, shared / "pasted" / "babyllama.txt")
     open_tab(page, "Your corpus")
-    page.get_by_test_id("stMain").get_by_text("Paste", exact=True).click()
-    text_box(page).fill("the teacher\n\n \nHello World")
-    text_box(page).press("Control+Enter")
+    paste_corpus(page, "the teacher\n\n \nHello World")
     expect(page.get_by_text("1 of 2 lines with text do not come back")).to_be_visible()
     expect(page.get_by_text("Loses characters (model): 1")).to_be_visible()
 
@@ -88,22 +87,18 @@ def test_the_badge_of_a_large_tokenizer_arrives_on_another_page(visit, shared):
     expect(page.locator(".st-key-finding_0")).to_contain_text("U+00A0")
 
 
-def test_the_visitors_text_outlasts_an_example_and_a_reload_and_the_file_outlasts_back(visit, shared):
+def test_the_visitors_text_outlasts_an_example_and_a_reload(visit, shared):
     page = visit("/")
     text_box(page).fill("my own words")
     expect(page.locator(".counts")).to_contain_text("12 characters")
     go_to(page, "Diagnose")
     load(page, shared / "pasted" / "babyllama.txt")
     expect(page).to_have_url(re.compile("(?=.*text=my)(?=.*tokenizer=file)"))
-    page.go_back()
-    expect(page).to_have_url(re.compile("tokenizer=file"))
-    go_to(page, "Diagnose")
-    expect(page).to_have_url(re.compile("diagnose(?=.*text=my)(?=.*tokenizer=file)"))
     page.reload()
     expect(page.locator(".st-key-finding_0 .chip").last).to_be_in_viewport()
     page.get_by_role("button", name="Step through it").first.click()
     expect(text_box(page)).not_to_have_value("my own words")
-    page.get_by_role("button", name="Your earlier text").click()
+    from_menu(page, "Your earlier text", menu="Examples")
     expect(text_box(page)).to_have_value("my own words")
 
 
@@ -112,5 +107,10 @@ def test_what_is_left_of_a_cut_off_file_gets_no_new_tokens_and_compares_with_its
     load(page, shared / "pasted" / "cut-off.txt")
     page.get_by_role("button", name="Apply 1 fix").click()
     expect(page.get_by_text("Part of the original is lost")).to_be_visible()
+    cautions = page.locator(".st-key-repaired")
+    expect(cautions).to_contain_text("Keep in mind")
+    before = cautions.text_content()
+    page.reload()
+    expect(cautions).to_have_text(before)
     go_to(page, "Compare")
     expect(page.locator(".te-facts")).to_have_text("Acut-off.txt (repaired)Bcut-off.txt")

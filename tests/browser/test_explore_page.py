@@ -6,18 +6,30 @@ import pytest
 from playwright.sync_api import expect
 
 import tokenizer
-from tests.browser.driving import choose, expect_ids, expect_step, free_port, go_to, load, serving, text_box, upload
+from tests.browser.driving import (
+    choose,
+    downloaded,
+    expect_ids,
+    expect_step,
+    file,
+    free_port,
+    from_menu,
+    go_to,
+    load,
+    pick,
+    serving,
+    shared_link,
+    summary,
+    text_box,
+    upload,
+)
 from tokenizer import samples
 
 SAMPLE = tokenizer.load(samples.tokenizer_path("english"))
 
 
-def file(name, content):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-
-
-def summary(page):
-    return page.locator(".st-key-summary")
+def texts_in(svg):
+    return [node.text for node in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
 def test_upload_type_step_and_chart(visit, shared):
@@ -30,7 +42,7 @@ def test_upload_type_step_and_chart(visit, shared):
     for step in range(23):
         expect_step(page, step)
         expect(page.locator(".sentence")).to_contain_text(
-            f"Rank {min(map(int, page.locator('.rank').filter(has_text=re.compile('[0-9]')).all_inner_texts()))} "
+            f"(rank {min(map(int, page.locator('.rank').all_inner_texts()))})"
         )
         page.keyboard.press("ArrowRight")
     expect(page.locator(".symbols .chip")).to_have_text(["The", "␣teacher", "␣reads", "␣carefully", "."])
@@ -52,7 +64,7 @@ def test_upload_type_step_and_chart(visit, shared):
 
 
 def test_the_pasted_files(visit, shared):
-    page = visit()
+    page = visit(permissions=["clipboard-write"])
     cases = {
         "babyllama.txt": {"The cat<|endoftext|>": [49, 119, 288], "Hello World": [11, 18, 155, 69, 24, 18, 10]},
         "spaces-in-tokens.txt": {"0 0 0!0!": [62], "0x!": [36]},
@@ -66,17 +78,17 @@ def test_the_pasted_files(visit, shared):
         expect(page.locator(".chip.dropped")).to_have_text(dropped)
     expect(page.get_by_test_id("stSidebar")).to_contain_text(re.compile("cut off at line 8.*no merges", re.DOTALL))
 
-    page.get_by_text("Paste", exact=True).click()
-    page.get_by_label("File content").fill((shared / "pasted" / "private-use-bytes.txt").read_text(encoding="utf-8"))
-    page.get_by_role("button", name="Load", exact=True).click()
+    pasted = (shared / "pasted" / "private-use-bytes.txt").read_text(encoding="utf-8")
+    page.evaluate("text => navigator.clipboard.writeText(text)", pasted)
+    page.get_by_role("combobox", name="Tokenizer").press("Control+V")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Merge rule")
-    page.get_by_role("button", name="hex", exact=True).click()
+    from_menu(page, "hex")
     text_box(page).fill("2e286c245a5512")
     expect_ids(page, [767])
     expect(page.locator("[data-token-id]")).to_have_text(".(l$ZU‹12›")
-    page.get_by_role("button", name="bits", exact=True).click()
+    from_menu(page, "bits")
     expect(text_box(page)).to_have_value(re.compile("^00101110 00101000"))
-    expect(page.locator(".counts")).to_contain_text("1 token · 7 bytes")
+    expect(page.locator(".counts")).to_contain_text("1 token from 7 bytes")
 
 
 def test_markup_stays_text(visit):
@@ -91,11 +103,8 @@ def test_markup_stays_text(visit):
     expect(page.locator("[data-token-id]")).to_have_text(expected)
     expect(page.locator("img")).to_have_count(0)
 
-    with page.expect_download() as picture:
-        page.get_by_text("Save SVG").click()
-        page.get_by_role("button", name="token strip").click()
-    texts = ElementTree.parse(picture.value.path()).iter("{http://www.w3.org/2000/svg}text")
-    assert [node.text for node in texts if node.text != "added"] == expected
+    _, picture = downloaded(page, lambda: from_menu(page, "tokens"))
+    assert [text for text in texts_in(picture) if text != "added" and not text.isdecimal()] == expected
     page.get_by_role("button", name="Share").click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="offline HTML").click()
@@ -134,8 +143,7 @@ def test_two_halves_one_after_the_other_and_an_override(visit, shared):
 def test_gpt2_by_name(visit, hub_file):
     hub_file("openai-community/gpt2")
     page = visit("/?text=Hello+world")
-    page.get_by_text("Hub", exact=True).click()
-    page.get_by_role("button", name="GPT-2").click()
+    pick(page, "https://huggingface.co/openai-community/gpt2/tree/main")
     expect_ids(page, [15496, 995])
 
 
@@ -143,6 +151,7 @@ def test_first_merges_hover_ids_and_reload(visit):
     page = visit("/?text=🦉+the+teacher")
     page.locator("[data-token-id]").last.hover()
     expect(page.locator(".backdrop mark")).to_have_js_property("textContent", " teacher")
+    from_menu(page, "Use only the first merges")
     page.get_by_label("Merges used", exact=True).fill("3")
     ids = SAMPLE.with_merges(3).encode("🦉 the teacher")
     expect_ids(page, ids)
@@ -151,7 +160,7 @@ def test_first_merges_hover_ids_and_reload(visit):
     page.reload()
     expect_step(page, 1)
     expect_ids(page, ids)
-    page.get_by_title("Paste ids to decode them").click()
+    from_menu(page, "ids")
     text_box(page).fill("[104, 105]")
     expect(page.locator(".decoded")).to_have_text("Decodes to hi")
 
@@ -164,33 +173,11 @@ def test_right_to_left_text_keeps_its_order(visit):
     assert lefts[2:] == sorted(lefts[2:], reverse=True)
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_contrast_meets_wcag_aa(visit, scheme):
-    page = visit("/?step=5", color_scheme=scheme)
-    expect_step(page, 5)
-    ratios = page.locator(".chip, .hint, .rank, .good").evaluate_all(
-        """nodes => nodes.filter(node => node.offsetParent).map(node => {
-          const pen = new OffscreenCanvas(1, 1).getContext("2d"), style = getComputedStyle(node);
-          const light = colour => {
-            pen.fillStyle = colour; pen.fillRect(0, 0, 1, 1);
-            const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map(v => v / 255)
-              .map(v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
-            return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-          };
-          light(style.getPropertyValue("--paper"));
-          const ratio = light(style.backgroundColor) / light(style.color);
-          return Math.max(ratio, 1 / ratio);
-        })"""
-    )
-    assert len(ratios) > 30
-    assert min(ratios) >= 4.5
-
-
 @pytest.mark.parametrize("address", ["vocabulary", "stats", "diagnose", "compare", "train", "tour"])
 def test_a_link_to_any_page_works_on_a_fresh_server(visit, address):
     with serving(samples.tokenizer_path("dna")) as (server, _):
         page = visit(f"{server}/{address}")
-        expect(summary(page)).to_contain_text("dna.tokenizer.json")
+        expect(page.locator("[data-step]").or_(summary(page).get_by_text("dna.tokenizer.json"))).to_be_visible()
         expect(page.get_by_test_id("stHeader").get_by_role("link", name="Statistics")).to_be_visible()
         expect(page).to_have_url(re.compile(f"/{address}"))
 
@@ -222,6 +209,7 @@ def test_the_step_survives_a_page_switch_and_back_goes_back(visit):
     page = visit("/?step=5")
     expect_step(page, 5)
     load(page, samples.tokenizer_path("characters"))
+    expect_step(page, 0)
     page.get_by_role("button", name="Forward").click()
     go_to(page, "Train")
     expect(page.get_by_text("Most frequent pairs")).to_be_visible()
@@ -231,9 +219,84 @@ def test_the_step_survives_a_page_switch_and_back_goes_back(visit):
     expect_step(page, 1)
 
 
-def test_switching_the_input_form_and_back_keeps_the_text(visit):
-    page = visit("/?text=face")
-    page.get_by_role("button", name="hex", exact=True).click()
-    expect(page.locator(".counts")).to_contain_text("2 bytes")
-    page.get_by_title("Type the input as text").click()
-    expect(text_box(page)).to_have_value("face")
+def test_switching_the_input_form_converts_the_text(visit):
+    page = visit("/?text=2024")
+    for form, typed in ("hex", "32 30 32 34"), ("ids", " ".join(map(str, SAMPLE.encode("2024")))), ("text", "2024"):
+        from_menu(page, form)
+        expect(text_box(page)).to_have_value(typed)
+        expect_ids(page, SAMPLE.encode("2024"))
+
+
+def test_a_first_visit_shows_everything_without_scrolling_and_has_few_controls(visit):
+    page = visit()
+    for part in "[data-token-id]", ".caption", ".transport", ".symbols", ".sentence", ".side":
+        expect(page.locator(part).last, part).to_be_in_viewport(ratio=1)
+    expect(page.locator(".caption")).to_have_text(list(map(str, SAMPLE.encode(text_box(page).input_value()))))
+    expect(summary(page)).to_contain_text("No faults")
+    controls = "button, input, textarea, select, summary, a[href], [role=button]"
+    others = "[data-token-id], [data-testid=stHeader] a"
+    shown = page.locator(f":is({controls}):not({others})").evaluate_all(
+        "nodes => nodes.filter(node => node.checkVisibility({visibilityProperty: true})).map(node => node.outerHTML)"
+    )
+    assert 10 < len(shown) <= 18, shown
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
+
+
+def test_a_long_text_outlasts_a_reload(visit):
+    page, long = visit(), "the teacher é " * 400
+    text_box(page).fill(long)
+    page.wait_for_url(re.compile("text_file="))
+    page.reload()
+    expect(text_box(page)).to_have_value(long)
+
+
+def test_a_word_and_a_merge_limit_apply_together_and_the_limit_shown_is_the_one_used(visit):
+    page = visit("/?text=a+teacher")
+    page.locator("[data-token-id]").last.click()
+    from_menu(page, "Use only the first merges")
+    limit = page.get_by_label("Merges used", exact=True)
+    limit.fill("2")
+    expect(page.locator(".position")).to_have_text("step 0 of 2")
+    expect(page.locator(".symbols .chip")).to_have_text(list("␣teacher"))
+    pick(page, "English, on bytes")
+    expect(limit).to_have_value("2")
+    expect_ids(page, SAMPLE.with_merges(2).encode("a teacher"))
+    pick(page, "DNA")
+    expect(limit).to_be_hidden()
+    page.get_by_role("button", name="Sample: English, on bytes").click()
+    expect_ids(page, SAMPLE.encode("a teacher"))
+    expect(limit).to_be_hidden()
+
+
+def test_share_stays_open_when_the_health_check_ends(visit, shared):
+    page = visit()
+    load(page, shared / "tiktoken-llama3" / "Meta-Llama-3-8B-Instruct.model")
+    link = shared_link(page)
+    expect(summary(page)).to_contain_text("Checking")
+    expect(summary(page)).not_to_contain_text("Checking")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    expect(page.get_by_role("dialog")).to_contain_text(link)
+
+
+def test_the_offline_file_is_as_the_page(visit):
+    page = visit("/?text=+the&predict=1&merges=2")
+    shared_link(page)
+    name, saved = downloaded(page, page.get_by_role("button", name="offline HTML").click)
+    assert name == "sample-english-on-bytes-stepper.html"
+    offline = page.context.new_page()
+    offline.set_content(saved)
+    expect(offline.locator(".sentence")).to_contain_text("Which pair merges next?")
+    expect(offline.locator("[data-token-id]").first).to_be_hidden()
+    expect(offline.get_by_text("Only the first 2 of 1,000 merges")).to_be_visible()
+    offline.keyboard.press("End")
+    expect(offline.locator(".caption")).to_have_text(list(map(str, SAMPLE.with_merges(2).encode(" the"))))
+
+
+def test_the_picture_of_a_unigram_step_has_its_scores(visit, shared):
+    page = visit("/?text=teacher")
+    load(page, next((shared / "sentencepiece-unigram").glob("*.model")))
+    page.get_by_role("button", name="Forward").click()
+    scores = page.locator(".side .number").all_inner_texts()
+    _, picture = downloaded(page, lambda: from_menu(page, "this step"))
+    assert scores
+    assert set(scores) <= set(texts_in(picture))

@@ -3,15 +3,8 @@ import io
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, expect_step, go_to, load, text_box
+from tests.browser.driving import choose, expect_step, go_to, load, shared_link, text_box, upload_corpus
 from tokenizer import samples
-
-
-def shared_link(page):
-    page.get_by_role("button", name="Share").click()
-    dialog = page.get_by_role("dialog")
-    expect(dialog.get_by_alt_text("QR code of the link")).to_be_visible()
-    return dialog.locator("pre code").inner_text()
 
 
 def test_a_whole_lesson(visit):
@@ -102,11 +95,10 @@ def test_comparing_two_tokenizers(visit):
     page = visit()
     load(page, samples.tokenizer_path("english"))
     go_to(page, "Compare")
-    expect(page.get_by_text("Different, with")).to_be_visible()
+    expect(page.get_by_text("Two unrelated tokenizers")).to_be_visible()
     expect(page.locator(".column.differs").first).to_be_visible()
     page.get_by_role("button", name="Choose B").click()
     chooser = page.get_by_test_id("stPopoverBody")
-    chooser.get_by_text("Upload", exact=True).click()
     chooser.locator("input[type=file]").set_input_files(samples.tokenizer_path("english"))
     expect(page.get_by_text("The same: settings")).to_be_visible()
     expect(page.locator(".column.differs")).to_have_count(0)
@@ -114,9 +106,7 @@ def test_comparing_two_tokenizers(visit):
 
 def test_an_uploaded_corpus_survives_a_page_switch(visit):
     page = visit("/train?recipe=hf-course")
-    page.get_by_role("button", name="Corpus").click()
-    corpus = {"name": "c.txt", "mimeType": "text/plain", "buffer": b"abab abab"}
-    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(corpus)
+    upload_corpus(page, b"abab abab")
     expect(page.get_by_text("Corpus: 8 tokens")).to_be_visible()
     go_to(page, "Explore")
     expect(text_box(page)).to_be_visible()

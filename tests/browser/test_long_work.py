@@ -6,11 +6,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import expect_step, serving
+from tests.browser.driving import expect_step, serving, upload_corpus
 
 # Training on it takes minutes.
 SLOW = "/train?recipe=minbpe&read_as=text&count=100000"
-CORPUS = {"name": "c.txt", "mimeType": "text/plain", "buffer": "".join(map(str, range(480_000))).encode()}
+CORPUS = "".join(map(str, range(480_000))).encode()
 
 
 @pytest.fixture
@@ -18,8 +18,7 @@ def training(visit):
     with serving(command=[sys.executable, "-m", "streamlit", "run", "app.py"]) as (server, process):
         page = visit(server + SLOW)
         expect_step(page, 0)
-        page.get_by_role("button", name="Corpus").click()
-        page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(CORPUS)
+        upload_corpus(page, CORPUS)
         page.keyboard.press("Escape")
         expect(page.get_by_test_id("stProgress")).to_contain_text("Training")
         yield page, psutil.Process(process.pid)

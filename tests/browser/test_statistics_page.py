@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import go_to, load
+from tests.browser.driving import downloaded, go_to, load, open_tab, paste_corpus, upload_corpus
 
 
 def chart(page, question):
@@ -11,7 +11,7 @@ def chart(page, question):
 
 
 def test_a_click_on_a_bar_lists_its_tokens_and_leads_to_a_card(visit, shared):
-    page = visit("/stats")
+    page = visit("/stats?charts=Vocabulary")
     load(page, shared / "pasted" / "babyllama.txt")
     expect(page.locator(".st-key-headline")).to_contain_text(
         re.compile("Tokens289Merges254Byte tokens31.*Unreachable0")
@@ -21,6 +21,10 @@ def test_a_click_on_a_bar_lists_its_tokens_and_leads_to_a_card(visit, shared):
     expect(kinds).to_contain_text("4 tokens selected")
     kinds.get_by_role("row", name="<|endoftext|>").click()
     expect(page.locator(".st-key-card")).to_contain_text("special")
+    page.go_back()
+    expect(kinds).to_contain_text("4 tokens selected")
+    name, _ = downloaded(page, kinds.get_by_role("button", name="CSV").first.click)
+    assert name == "babyllama-what-kinds-of-token-are-there.csv"
 
 
 def test_brushing_ranks_lists_tokens_and_a_chart_saves_as_a_picture(visit):
@@ -52,13 +56,11 @@ def test_a_charts_toolbar_shows_to_the_keyboard_and_offers_no_unsafe_csv(visit):
 def test_a_pasted_corpus_is_measured(visit, shared):
     page = visit("/stats?charts=On+a+corpus")
     load(page, shared / "pasted" / "babyllama.txt")
-    expect(page.get_by_text("of this corpus is lost")).to_be_visible()
-    page.get_by_test_id("stMain").get_by_text("Paste", exact=True).click()
-    box = page.get_by_placeholder("Paste text, then")
-    box.fill("The teacher reads carefully.")
-    box.press("Control+Enter")
+    expect(page.get_by_text("of the corpus is lost")).to_be_visible()
+    paste_corpus(page, "The teacher reads carefully.")
     expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes28Corpus tokens5Bytes per token5.60")
-    expect(chart(page, "How big should the vocabulary be?")).to_be_visible()
+    open_tab(page, "Overview")
+    expect(chart(page, "How do tokens fall")).to_contain_text("from 28 tokens to 5")
     expect(page.get_by_text("model-translated")).to_be_visible()
 
 
@@ -76,10 +78,12 @@ def test_a_file_that_cannot_run_still_has_charts(visit, tmp_path):
 
 def test_an_uploaded_corpus_serves_every_page(visit):
     page = visit("/stats?charts=On+a+corpus")
-    main = page.get_by_test_id("stMain")
-    main.get_by_text("Upload", exact=True).click()
-    main.locator("input[type=file]").set_input_files({"name": "c", "mimeType": "text/plain", "buffer": b"a\nb\nc"})
+    upload_corpus(page, b"a\nb\nc")
+    expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
+    page.reload()
     expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
     go_to(page, "Diagnose")
     page.get_by_role("tab", name="Your corpus").click()
     expect(page.get_by_text("All 3 lines with text decode back")).to_be_visible()
+    go_to(page, "Train")
+    expect(page.get_by_text("The corpus is corpus.txt, 5 characters")).to_be_visible()

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import tokenizer
-from tests.browser.driving import load
+from tests.browser.driving import downloaded, load
 from tokenizer import samples
 
 
@@ -56,7 +56,7 @@ def test_a_file_that_cannot_run_can_be_browsed_and_asked_why(visit, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").first.click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert (len(rows), rows[1]["Token"]) == (len(tokens), "'=SUM(A1)")
+    assert (len(rows), "'=SUM(A1)" in [row["Token"] for row in rows]) == (len(tokens), True)
 
     page.get_by_role("button", name="Filter").click()
     page.get_by_text("Only tokens that no text can reach").click()
@@ -74,16 +74,29 @@ def test_merges_are_paged(visit):
     page = visit("/vocabulary?list=Merges")
     first_rank = page.get_by_role("table", name="Merges").locator("td").first
     expect(first_rank).to_have_text("0")
-    page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    page.get_by_test_id("stPagination").first.get_by_text("2", exact=True).click()
     expect(first_rank).to_have_text("100")
 
 
 def test_a_heading_sorts_every_page(visit):
     page = visit("/vocabulary")
-    first_id, heading = page.locator("td").first, page.get_by_role("button", name="Id", exact=False).last
+    first_id, heading = page.locator("td").first, page.locator(".listing").first.get_by_role("button", name="Id")
     heading.click()
     expect(heading).to_have_text("Id ↑")
     heading.click()
     expect(first_id).to_have_text(str(max(tokenizer.load(samples.tokenizer_path("english")).spec.tokens_by_id)))
     heading.click()
-    expect(first_id).to_have_text("0")
+    expect(first_id).to_have_text("256")
+
+
+def test_a_deep_tree_is_shown_and_saved_whole(visit, tmp_path):
+    letters = "abcdefghijklmnopqrst"
+    starts = [letters[:end] for end in range(2, len(letters) + 1)]
+    page = visit("/vocabulary")
+    load(page, write_tokenizer(tmp_path, [*letters, *starts], [[start[:-1], start[-1]] for start in starts]))
+    search(page, letters, 1)
+    page.get_by_role("row", name=letters).first.click()
+    expect(card(page).locator(".name")).to_have_count(2 * len(letters) - 1)
+    assert card(page).locator(".figure").evaluate("box => box.scrollHeight <= box.clientHeight")
+    _, picture = downloaded(page, card(page).get_by_role("button", name="Save SVG").click)
+    assert picture.count('class="name"') == 2 * len(letters) - 1

@@ -31,7 +31,7 @@ def test_one_pass_misses_a_merge_that_is_listed_before_its_part():
     assert converted(tok, "lowest rank first").encode("abc").tokens == ["abc"]
 
 
-def test_an_end_of_word_symbol_is_spelt_as_one_character():
+def test_an_end_of_word_symbol_is_stored_as_one_character():
     tok = home_made("a b </w> b</w> ab</w>", ["b </w>", "a b</w>"])
     encoding = converted(tok, "no separate </w>").encode("ab a")
     assert tokens(tok, "ab a") == ["ab</w>", "a", "</w>"]
@@ -50,7 +50,7 @@ def test_an_end_symbol_that_the_vocabulary_lacks_gives_a_token():
     assert converted(tok, "bare </w>").encode("a").tokens == ["a", "\ufdd0"]
 
 
-def test_a_space_marker_is_spelt_as_a_space_and_keeps_its_ids():
+def test_a_space_marker_is_stored_as_a_space_and_keeps_its_ids():
     tok = home_made("▁ a b ▁a ▁ab", ["▁ a", "▁a b"], pattern="gpt-2")
     encoding = converted(tok, "stores a space").encode("ab a")
     assert tokens(tok, "ab a") == ["▁ab", "▁a"]

@@ -43,8 +43,9 @@ def _all_clear(noted: set[str]) -> None:
         plain.text(_NOT_CHECKED, "Not checked:")
         st.button("Try a broken sample", on_click=session.use, args=["sample:broken"], icon=":material/science:")
     titles = [plain.escaped(rule.title.replace("`", "")) for rule in RULES if rule.name not in noted]
-    plain.text("", "Looked for, and not found:")
-    st.html(f'<ul class="te-small" style="columns: 20em">{"".join(f"<li>{title}</li>" for title in titles)}</ul>')
+    items = "".join(f"<li>{title}</li>" for title in titles)
+    with st.expander(f"The {len(titles)} faults that were looked for, and not found", icon=health.ICONS[None]):
+        st.html(f'<ul class="te-small" style="columns: 24em">{items}</ul>')
 
 
 def _card(finding: ShownFinding, number: int) -> None:

@@ -2,7 +2,7 @@
 import { colour, number } from "./dom.js";
 
 // In units of which 16 make an em. The font is monospaced, so nothing needs measuring.
-const LETTER = 9.7, PADDING = 10, GAP = 10, BOX = 24, ROW = 38;
+const LETTER = 9.7, PADDING = 10, GAP = 10, BOX = 24, ROW = 42;
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/gu;
 const LONGEST = 24;
 

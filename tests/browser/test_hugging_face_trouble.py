@@ -1,0 +1,52 @@
+"""Whatever Hugging Face does, the visitor keeps their tokenizer and their text."""
+
+import pytest
+from playwright.sync_api import expect
+
+import tokenizer
+from tests.browser.driving import expect_ids, pick, serving, summary, text_box
+from tests.hub_mock import mock_hub
+from tokenizer import samples
+
+
+@pytest.fixture(scope="module")
+def address(browser, tmp_path_factory):
+    with mock_hub(tmp_path_factory.mktemp("hub")) as environment, pytest.MonkeyPatch.context() as patch:
+        for name, value in environment.items():
+            patch.setenv(name, value)
+        with serving() as (server, _):
+            yield f"{server}/?tokenizer=sample:characters&text=my+words"
+
+
+def expect_the_work(page):
+    expect(summary(page)).to_contain_text("English, on characters")
+    expect(text_box(page)).to_have_value("my words")
+    expect_ids(page, tokenizer.load(samples.tokenizer_path("characters")).encode("my words"))
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ("down", "cannot be reached"),
+        ("busy", "limiting requests"),
+        ("gated", "is gated"),
+        ("absent", "no file or public"),
+    ],
+)
+def test_a_refusal_is_named(visit, address, model, message):
+    page = visit(address)
+    pick(page, f"someone/{model}")
+    expect(page.get_by_role("alert")).to_contain_text(message)
+    expect_the_work(page)
+
+
+def test_a_slow_answer_can_be_cancelled_and_another_model_loads(visit, address):
+    page = visit(address)
+    pick(page, "someone/slow")
+    expect(page.get_by_test_id("stProgress")).to_contain_text("Looking up")
+    page.get_by_role("button", name="Cancel", exact=True).click()
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    expect_the_work(page)
+    pick(page, "someone/fine")
+    expect(summary(page)).to_contain_text("someone/fine")
+    expect(text_box(page)).to_have_value("my words")
