@@ -47,14 +47,15 @@ class Visitor:
             element = reply.delta.new_element
             self.errors += element.HasField("exception")
             self.text_area = element.text_area.id or self.text_area
-            if element.HasField("bidi_component"):
+            if element.bidi_component.component_name == "tokenizer_explore":
                 self.component, self.shown = element.bidi_component.id, element.bidi_component.json
                 self.fragment = reply.delta.fragment_id
             if reply.HasField("script_finished") and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return time.perf_counter() - started
 
     async def type(self, text: str) -> float:
-        seconds = await self.run(self.component, self.fragment, json_value=json.dumps({"view": {"text": text}}))
+        view = {"text": text, "arrival": ""}
+        seconds = await self.run(self.component, self.fragment, json_value=json.dumps({"view": view}))
         self.errors += json.loads(self.shown)["view"]["text"] != text
         return seconds
 

@@ -58,6 +58,7 @@ def visit(page: Page, address: str) -> Iterator[tuple[str, float]]:
         yield name, seconds(page, lambda query=query: page.keyboard.insert_text(query), changed)
 
     yield REVISIT, seconds(page, link("Statistics"), _CHARTS)
+    page.get_by_role("tab", name="Vocabulary").click()
     settle(page)
     scanned = "!document.querySelector('.st-key-headline').innerText.match(/[?…]/)"
     yield "Scan for depth and unreachable tokens", seconds(page, page.get_by_role("button", name="Scan").click, scanned)

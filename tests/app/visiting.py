@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from urllib.parse import parse_qsl
 
 import tokenizers
 from streamlit.dataframe_util import convert_arrow_bytes_to_pandas_df
@@ -80,6 +81,8 @@ class Page:
     def rerun(self):
         self._app.run()
         assert not self._app.exception
+        if departure := self.sent_to("address")[0]["departure"]:  # the browser would follow it
+            self.__init__(departure["page"] or "explore", **dict(parse_qsl(departure["query"])))
         return self
 
     def _widget(self, label):

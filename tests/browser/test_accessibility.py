@@ -19,7 +19,7 @@ def open_picker(page):
 SCENES = [
     ("/?step=9&word=3&pipeline=1&merges=500", ".why strong", open_picker),
     ("/?predict=1&step=3", "button.join", open_menus),
-    ("/?tokenizer=sample:broken&text=é🦉<|endoftext|>+one+two+three", ".truncated", None),
+    ("/?tokenizer=sample:broken&text=é🦉<|endoftext|>+one+two+three+four", ".truncated", None),
     ("/?tokenizer=sample:characters&text=a☃&step=99", ".unknown", None),
     ("/vocabulary", ".tree", None),
     ("/diagnose?tokenizer=sample:broken", ".strip", None),

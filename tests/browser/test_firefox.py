@@ -12,8 +12,8 @@ from tests.browser.driving import PATIENCE, free_port
 from tests.conftest import unavailable
 from tokenizer import samples
 
-FIND = """const roots = [document, ...[...document.querySelectorAll("*")].map((node) => node.shadowRoot).filter(Boolean)];
-return roots.flatMap((root) => [...root.querySelectorAll(arguments[0])]);"""
+FIND = """const shadows = [...document.querySelectorAll("*")].flatMap((node) => node.shadowRoot ?? []);
+return [document, ...shadows].flatMap((root) => [...root.querySelectorAll(arguments[0])]);"""
 
 
 @pytest.fixture
@@ -35,12 +35,12 @@ def test_uploading_typing_stepping_and_sharing(server, firefox):
         return firefox.execute_script(FIND, [selector])
 
     def first(selector):
-        return Wait(firefox, PATIENCE / 1000).until(lambda _: find(selector), selector)[0]
+        return Wait(firefox, PATIENCE / 1000).until(lambda _: find(selector), message=selector)[0]
 
     def expect_values(selector, attribute, expected):
         script = FIND.removesuffix(";") + ".map((node) => node.getAttribute(arguments[1]));"
         Wait(firefox, PATIENCE / 1000).until(
-            lambda _: firefox.execute_script(script, [selector, attribute]) == expected, selector
+            lambda _: firefox.execute_script(script, [selector, attribute]) == expected, message=selector
         )
 
     def expect_view(text, step):

@@ -19,8 +19,8 @@ def training(visit):
         page = visit(server + SLOW)
         expect_step(page, 0)
         upload_corpus(page, CORPUS)
-        page.keyboard.press("Escape")
         expect(page.get_by_test_id("stProgress")).to_contain_text("Training")
+        page.keyboard.press("Escape")
         yield page, psutil.Process(process.pid)
 
 

@@ -24,13 +24,14 @@ from tokenizer import samples
 
 # The words, values and chosen options that can be seen. What depends on the pointer or the tab's past is left out.
 SEEN = """() => {
-  const skipped = "style, .detail, .backdrop, .recent, .menu, .st-key-health, [data-testid=stElementToolbar]";
+  const skipped = "style, .detail, .backdrop, .recent, .menu, .st-key-health, .stElementToolbar, .stPagination";
+  const chosen = ":checked, [aria-selected=true], [aria-pressed=true], [aria-current], details[open]";
   const seen = [];
   const read = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data.trim() && seen.push(node.data.trim());
     if (node.matches?.(skipped) || node.hidden || node.matches?.(".veiled")) return;
     if (node.matches?.("textarea, input:not([type=file], [type=checkbox])")) return seen.push(node.value);
-    if (node.matches?.(":checked, [aria-selected=true], [aria-pressed=true], [aria-current], details[open]")) seen.push("*");
+    if (node.matches?.(chosen)) seen.push("*");
     (node.shadowRoot ?? node).childNodes.forEach(read);
   };
   document.querySelectorAll("[data-testid=stMain], .st-key-summary").forEach(read);
@@ -140,6 +141,12 @@ def until(look, page, failure):
     return found
 
 
+def difference(page, view):
+    seen, view = page.evaluate(SEEN) or "", view or ""
+    start = next((at for at, (a, b) in enumerate(zip(seen, view, strict=False)) if a != b), 0)
+    return f"{page.url} shows {seen[start:][:200]!r}, not {view[start:][:200]!r}"
+
+
 def agreed(page, other):
     """What both pages show, once they show the same. Either may still be drawing, so it must hold twice."""
 
@@ -149,11 +156,11 @@ def agreed(page, other):
             page.wait_for_timeout(500)
             return seen == page.evaluate(SEEN) == other.evaluate(SEEN) and seen
 
-    return until(look, page, lambda: f"{page.url}\n{page.evaluate(SEEN)}\n{other.url}\n{other.evaluate(SEEN)}")
+    return until(look, page, lambda: difference(page, other.evaluate(SEEN)))
 
 
 def expect_view(page, view):
-    until(lambda: page.evaluate(SEEN) == view, page, lambda: f"{page.url}\n{page.evaluate(SEEN)}\n{view}")
+    until(lambda: page.evaluate(SEEN) == view, page, lambda: difference(page, view))
 
 
 def as_shared(page, visit):

@@ -48,8 +48,11 @@ def test_bad_input_gets_a_message(visit):
 
 def test_a_file_that_cannot_run_can_be_browsed_and_asked_why(visit, tmp_path):
     tokens = ["<img src=x>", "=SUM(A1)", "a", "b", "c", "bc", "ab", "abc"]
-    page = visit("/vocabulary?token=0")
+    page = visit("/vocabulary?query=img")
     load(page, write_tokenizer(tmp_path, tokens, [["b", "c"], ["a", "b"], ["ab", "c"], ["c", "c"]]))
+    page.get_by_role("row", name="img").click()
+    page.get_by_role("textbox", name="Search the tokens").fill("")
+    expect(page.get_by_text("8 of 8 tokens")).to_be_visible()
     expect(card(page)).to_contain_text("<img␣src=x>")
     expect(card(page).locator("img")).to_have_count(0)
 

@@ -23,6 +23,7 @@ $page { padding: 3.8rem 2rem 2rem; }
 @media (max-width: 640px) { $page { padding-inline: 1rem; } }
 [class*=st-key-unseen], div:has(> .st-key-unseen_binding) { display: none; }
 div:has(> .st-key-messages):not(:has(.te-notice, button)) { display: none; }
+$toolbar_csv { display: none; } /* it is not safe in a spreadsheet */
 $caption { opacity: .8; }
 $sidebar $uploader { padding: .5rem; gap: .3rem; }
 $sidebar_opener { width: auto; white-space: nowrap; }

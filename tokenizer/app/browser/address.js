@@ -17,20 +17,31 @@ export function gestureBetween(before, after) {
 }
 
 function announce(state, resumes) {
-  state.awaited = { id: String(Math.random()), resumes, page: currentPage(state.pages), query: location.search };
+  // Streamlit clears the address when it meets a restarted server.
+  const query = resumes ? state.query : location.search;
+  state.awaited = { id: String(Math.random()), resumes, page: currentPage(state.pages), query };
   // After Streamlit has dealt with the same event, so that the message goes to the page that it turns to.
   setTimeout(() => state.awaited && state.send("arrived", state.awaited), 20);
 }
 
 function write(state, { page, query, arrival }) {
   const isArrival = page !== state.page || arrival !== state.arrival;
-  Object.assign(state, { page, arrival });
+  Object.assign(state, { page, query, arrival });
   if (isArrival) state.gesture = null;
   if (String(new URLSearchParams(query)) === String(new URLSearchParams(location.search))) return;
   const gesture = isArrival ? null : gestureBetween(location.search, query);
   const goesOn = gesture && gesture === state.gesture && Date.now() - state.writtenAt < PAUSE;
   history[isArrival || goesOn ? "replaceState" : "pushState"](history.state, "", location.pathname + (query && `?${query}`));
   Object.assign(state, { gesture, writtenAt: Date.now() });
+}
+
+/** Go to another page as Forward would, so that Streamlit and the server both follow. */
+function depart(state, { id, page, query }) {
+  if (id === state.departed) return;
+  state.departed = id;
+  const root = location.pathname.slice(0, location.pathname.length - currentPage(state.pages).length).replace(/\/?$/, "/");
+  history.pushState({}, "", root + page + (query && `?${query}`));
+  dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export default function ({ data, setStateValue }) {
@@ -40,11 +51,12 @@ export default function ({ data, setStateValue }) {
     Object.assign(state, { send: setStateValue, pages: data.pages });
   }
   if (!state.send) return;
-  if (data.visit !== state.visit) { // the server was restarted, and the address bar knows better than it does
+  if (data.visit !== state.visit) { // the server was restarted, and has forgotten the view
     Object.assign(state, { visit: data.visit, serial: 0 });
     announce(state, true);
   }
   if (data.serial < state.serial || (state.awaited && state.awaited.id !== data.arrival)) return;
   Object.assign(state, { serial: data.serial, awaited: null });
   if (data.page === currentPage(state.pages)) write(state, data);
+  if (data.departure) depart(state, data.departure);
 }

@@ -15,6 +15,12 @@ export function hosted(mount, onEvent = (name, detail, { setTriggerValue }) => s
   };
 }
 
+function noteInAddress(step) {
+  const address = new URL(location);
+  address.searchParams.set("step", step ?? 0);
+  history.replaceState(history.state, "", address);
+}
+
 /** The same for a stepper. A step is drawn at once, and the server hears of it at the next pause, for the address. */
 export function hostedStepper(mount) {
   return hosted(mount, (name, detail, { parentElement: parent, data, setTriggerValue }) => {
@@ -32,7 +38,10 @@ export function hostedStepper(mount) {
     };
     if (name === "view") return parent.tell();
     setTimeout(parent.tell, STEPPING_PAUSE);
-    // A press elsewhere may leave the page.
-    document.addEventListener("pointerdown", (event) => event.composedPath().includes(parent) || parent.tell(), { capture: true, signal });
+    const beforeLeaving = (event) => {
+      if (event.target.closest("a[href]")) noteInAddress(detail.step); // the server's answer would come too late
+      if (!event.composedPath().includes(parent)) parent.tell();
+    };
+    document.addEventListener("pointerdown", beforeLeaving, { capture: true, signal });
   });
 }

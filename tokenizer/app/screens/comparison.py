@@ -21,9 +21,10 @@ _SAMPLES = ("sample:characters", "sample:english")
 
 
 def choose_other(a: Loaded) -> Loaded:
-    """B. A is the sidebar's."""
+    """B, which at first is what A was repaired from, or a sample. A is the sidebar's."""
     fallback = next(link for link in _SAMPLES if link != session.link())
-    wanted, failed = session.view(CompareView).other or fallback, session.visit().failed_links
+    wanted = session.view(CompareView).other or (a.origin.original if a.origin else fallback)
+    failed = session.visit().failed_links
     with waiting.progress_bar("other_link", on_cancel=lambda: session.cancel(wanted)) as progress:
         b = session.open_or(wanted, fallback, progress)
     link = fallback if wanted in failed else wanted

@@ -8,7 +8,7 @@ from tokenizer.app.server import store, tasks, workers
 from tokenizer.app.server.links import link_of
 from tokenizer.app.server.store import Loaded, Origin
 from tokenizer.app.state import session
-from tokenizer.app.state.page_views import CompareView, DiagnoseView
+from tokenizer.app.state.page_views import DiagnoseView
 from tokenizer.app.widgets import components, plain, waiting
 from tokenizer.app.widgets.downloads import tokenizer_download
 from tokenizer.errors import counted
@@ -90,4 +90,3 @@ def _apply(loaded: Loaded, chosen: Sequence[int]) -> None:
         origin = Origin(earlier.original, [*earlier.fixes, *repaired.fixes], cautions, repaired.is_final)
         name = loaded.spec.name.removesuffix(_REPAIRED) + _REPAIRED
         session.use(link_of(store.open_files(repaired.files, name, progress=progress, origin=origin)))
-    session.change(CompareView, other=origin.original)  # so that Compare shows what the repair changed

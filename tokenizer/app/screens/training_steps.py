@@ -18,6 +18,5 @@ def draw() -> None:
     spec = replace(trained.spec, name=f"Trained here: {setup.course()}")
     with st.container(horizontal=True, vertical_alignment="center", key="clutter_result"):
         if st.button("Explore this tokenizer", type="primary", icon=":material/arrow_forward:"):
-            session.use(link_of(store.open_spec(key, spec)))
-            session.explore(trained.text_to_try)
+            session.explore(trained.text_to_try, tokenizer=link_of(store.open_spec(key, spec)))
         tokenizer_download(spec, "Download it as tokenizer.json", "trained")

@@ -6,7 +6,7 @@ The session holds only a link to the tokenizer, never the tokenizer, so that the
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar, cast
+from typing import Any, TypedDict, TypeVar, cast
 
 import streamlit as st
 
@@ -31,12 +31,21 @@ PageView = TypeVar("PageView", bound=Common)
 _ABSENT = object()
 
 
+class Departure(TypedDict):
+    """An address that the browser is to go to. `st.switch_page` would leave a stray entry in the history."""
+
+    id: str
+    page: str
+    query: str
+
+
 @dataclass
 class Visit:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     page: str = ""  # its path
     views: dict[type[Common], Common] = field(default_factory=dict)
     arrival: Arrival = field(default_factory=lambda: Arrival(id="", resumes=False))
+    departure: Departure | None = None
     addresses_written: int = 0
     text_is_gone: bool = False
     failed_links: dict[str, str] = field(default_factory=dict)  # with the reason; they are not tried at every click
@@ -50,7 +59,8 @@ def visit() -> Visit:
 
 def open_page(page: str) -> None:
     """On a visitor's first run, the view comes from the address."""
-    visit().page = page
+    if page != visit().page:
+        visit().page, visit().departure = page, None
     if not visit().views:
         arrive(page, st.query_params.to_dict(), visit().arrival)
 
@@ -58,8 +68,10 @@ def open_page(page: str) -> None:
 def arrive(page: str, parameters: Mapping[str, str], arrival: Arrival) -> None:
     """Make the page's view the one that an address names."""
     arrived, is_whole = address.from_parameters(PAGE_VIEWS[page], parameters)
+    use(arrived.tokenizer or links.default_link())
     _keep(arrived)
     current = visit()
+    current.departure = None
     current.arrival, current.text_is_gone, current.failed_links = arrival, not is_whole, {}
 
 
@@ -162,16 +174,20 @@ def use(new_link: str) -> None:
             change(kind, **{entry.name: entry.default for entry in fields(kind) if entry.name in OF_ONE_TOKENIZER})
 
 
-def explore(text: str, trial: int | None = None) -> None:
+def explore(text: str, trial: int | None = None, tokenizer: str = "") -> None:
     """Open a text on the Explore page. What the visitor had typed stays one click away."""
     current, typed = visit(), view(Common)
     if typed.text not in (Common.text, current.offered_text):
         current.earlier_text = Example("Your earlier text", typed.text, typed.input)
     current.offered_text = text
-    _keep(replace(ExploreView(**_common_fields(typed)), text=text, input="text", trial=trial))
-    st.switch_page("pages/explore.py")
+    offered = replace(typed, text=text, input="text", tokenizer=tokenizer or typed.tokenizer)
+    _go_to("", ExploreView(**_common_fields(offered), trial=trial))
 
 
 def open_card(id_: int) -> None:
-    change(VocabularyView, token=str(id_), list="")
-    st.switch_page("pages/vocabulary.py")
+    _go_to("vocabulary", replace(view(VocabularyView), token=str(id_), list=""))
+
+
+def _go_to(page: str, there: Common) -> None:
+    visit().departure = Departure(id=uuid.uuid4().hex, page=page, query=address.to_query(there))
+    st.rerun()

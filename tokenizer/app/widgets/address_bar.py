@@ -20,6 +20,7 @@ def write(fragment: str = "") -> None:
         "arrival": visit.arrival["id"],
         "page": visit.page,
         "query": address.to_query(session.page_view()),
+        "departure": visit.departure,
         "pages": None if fragment else list(PAGE_VIEWS),
     }
     components.address(fragment, data, _arrive)

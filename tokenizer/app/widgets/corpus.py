@@ -36,6 +36,8 @@ def is_own() -> bool:
 def text(example: Stock) -> str:
     view = session.view(Common)
     if not view.corpus_file:
+        if view.corpus and len(view.corpus) > _LONGEST_IN_ADDRESS:
+            store.hold_text(view.corpus)  # a link may name it by its digest too
         return example.text if view.corpus is None else view.corpus
     if (held := store.texts.get(view.corpus_file)) is None:
         raise InputError(_GONE)

@@ -19,9 +19,8 @@ from tokenizer.statistics.breakdown import Breakdown
 from tokenizer.statistics.charts.drawing import INK, Chart
 
 HOW_TO_USE = "Click a bar or a cell to list its tokens. A chart's toolbar saves it as a picture."
-# A chart's own table view offers a CSV that is not safe in a spreadsheet, and the theme's grey is faint on a projector.
+# The theme's grey is faint on a projector.
 _STYLES = f"""
-[class*=st-key-chart_] $toolbar_csv {{ display: none; }}
 [class*=st-key-chart_] $toolbar:focus-within {{ top: -2.65rem; opacity: 1; }}
 [class*=st-key-chart_] :is(.role-axis text, .role-legend text, text[fill='{INK}']) {{ fill: currentcolor; }}
 """

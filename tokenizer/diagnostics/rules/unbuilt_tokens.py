@@ -116,7 +116,7 @@ def missing_merge(subject: Subject) -> Iterator[Fault]:
         else:
             message = f"No merge builds {quoted(first.token)}."
         if len(tokens) > len(group):
-            message += f" That strands {counted(len(tokens), 'token')} in all, such as {quoted(first.dependants[0])}."
+            message += f" That leaves {counted(len(tokens), 'token')} unbuilt, such as {quoted(first.dependants[0])}."
         gap = subject.merge_places(min(position, len(model.merges) - 1) for position, _ in new if model.merges)
         in_one_file = subject.spec.merge_listing.file == subject.spec.vocab_listing.file
         summary = (
