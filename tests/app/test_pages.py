@@ -87,6 +87,12 @@ def test_half_of_a_pair_is_completed_by_the_other_half_and_does_not_block_a_whol
     assert page.explorer["ids"] == library(sample("dna")).encode("GATTACA").ids
 
 
+def test_merges_that_do_not_fit_the_earlier_vocabulary_open_alone():
+    label, merges = "Or drop its files", {"merges.txt": "\n".join(sample()["model"]["merges"])}
+    page = Page().upload(label, {"vocab.json": json.dumps(sample("dna")["model"]["vocab"])}).upload(label, merges)
+    assert page.explorer["tokenizer"] == Page().upload(label, merges).explorer["tokenizer"]
+
+
 def test_a_corpus_follows_the_visitor_from_page_to_page():
     page = Page("stats").paste_corpus("zq zq zq").go_to("train")
     assert page.merges_learnt[0] == ("zq", 3)

@@ -48,3 +48,9 @@ def test_each_handed_in_file_gets_its_verdict():
         "wrong.txt": ("wrong", 1),
     }
     assert (table[2]["Expected count"], table[2]["Submitted count"]) == (16, 15)
+
+
+def test_more_merges_keep_the_step_and_another_course_starts_again():
+    page = Page("train", step="3").enter("Merges", 12)
+    assert page.sent_to("train")[0]["view"]["step"] == 3
+    assert page.enter("Course recipe", "hf-course").sent_to("train")[0]["view"]["step"] is None

@@ -114,3 +114,22 @@ def test_what_is_left_of_a_cut_off_file_gets_no_new_tokens_and_compares_with_its
     expect(cautions).to_have_text(before)
     go_to(page, "Compare")
     expect(page.locator(".te-facts")).to_have_text("Acut-off.txt (repaired)Bcut-off.txt")
+
+
+def test_a_repair_does_not_tick_the_unsafe_fix_that_is_left(visit):
+    page = visit("/diagnose?tokenizer=sample:broken&diagnose_tab=Repair")
+    page.get_by_role("button", name="Apply 2 fixes").click()
+    expect(page.get_by_role("button", name="Apply 0 fixes")).to_be_visible()
+    open_tab(page, "Findings")
+    open_tab(page, "Repair")
+    expect(page.get_by_role("checkbox", name="unsafe")).not_to_be_checked()
+    expect(page.get_by_role("button", name="Apply 0 fixes")).to_be_visible()
+
+
+def test_escape_keeps_a_corpus_that_was_being_typed(visit):
+    page = visit("/diagnose?diagnose_tab=Your corpus")
+    page.get_by_role("button", name="Corpus").click()
+    page.get_by_label("Paste or type a corpus").fill("one line\nand another")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("All 2 lines with text decode back.")).to_be_visible()
+    expect(page.get_by_label("Paste or type a corpus")).to_be_hidden()

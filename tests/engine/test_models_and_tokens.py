@@ -177,3 +177,9 @@ def test_post_processor_with_truncation_and_padding(post_processor):
     for truncation, padding in product([None, *truncations], [None, *paddings]):
         pair = twins(bpe("ab<>_"), post_processor=post_processor, truncation=truncation, padding=padding)
         assert_same(*pair, ["", "a", "abb", "aababbbaa"])
+
+
+def test_of_two_added_tokens_that_normalize_alike_the_first_is_found():
+    # tokenizers takes either, from one run to the next.
+    tokens = [added("AB", 2, normalized=True), added("Ab", 3, normalized=True)]
+    assert ours(added_tokens=tokens, normalizer=stage("Lowercase")).encode("aab") == [0, 2]

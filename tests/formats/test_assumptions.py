@@ -144,3 +144,8 @@ def test_declared_lower_casing_and_roles_are_used():
     tok = opened({"f": {"vocab": vocab, "merges": on_characters().merges, "lowercase": True, "specials": {"pad": 0}}})
     assert texts(tok, "THE<pad>") == ["the</w>", "<pad>"]
     assert 0 not in tok.encode("pad")
+
+
+@pytest.mark.parametrize(("words", "ids"), [("the\nThe", [2, 6, 3]), ("the\ncat", [2, 5, 3])], ids=["cased", "uncased"])
+def test_a_vocab_txt_lowers_the_text_only_if_it_has_no_capitals(words, ids):
+    assert opened({"vocab.txt": f"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n{words}\n##s\n"}).encode("The") == ids

@@ -121,6 +121,12 @@ def test_a_bert_model_gives_the_ids_of_the_vocabulary_that_it_was_converted_from
     assert not differences(tok.encode, lambda text: reference.encode(text).ids, ["Thing [MASK].", *TEXTS])
 
 
+def test_a_control_token_is_special_and_a_user_defined_one_is_not(tmp_path):
+    types = [gguf.TokenType.NORMAL, gguf.TokenType.CONTROL, gguf.TokenType.USER_DEFINED]
+    tok = loaded(tmp_path, "llama", ["a", "<s>", "<tool>"], types, token_scores=[0.0] * 3, bos_token_id=1)
+    assert {token.content: token.special for token in tok.spec.added_tokens} == {"<s>": True, "<tool>": False}
+
+
 def test_a_file_with_a_type_too_few_is_refused(tmp_path):
     with pytest.raises(tokenizer.LoadError, match=r"token_type .* wrong type or length"):
         loaded(tmp_path, "llama", ["a", "b"], [1])

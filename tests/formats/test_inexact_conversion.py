@@ -33,7 +33,7 @@ def test_one_pass_misses_a_merge_that_is_listed_before_its_part():
 
 def test_an_end_of_word_symbol_is_stored_as_one_character():
     tok = home_made("a b </w> b</w> ab</w>", ["b </w>", "a b</w>"])
-    encoding = converted(tok, "no separate </w>").encode("ab a")
+    encoding = converted(tok, "no end-of-word symbol").encode("ab a")
     assert tokens(tok, "ab a") == ["ab</w>", "a", "</w>"]
     assert (encoding.tokens, encoding.ids) == (["ab\ufdd0", "a", "\ufdd0"], tok.encode("ab a"))
 

@@ -7,6 +7,7 @@ import pickle
 import shutil
 import tracemalloc
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -30,7 +31,7 @@ from tests.formats.format_helpers import (
 )
 from tokenizer import LoadError, limits
 from tokenizer.formats import reading, writing
-from tokenizer.formats.sources import hub, json_text, paths
+from tokenizer.formats.sources import archives, hub, json_text, paths
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(40)
 LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00ff\nsize 9\n"
@@ -202,15 +203,17 @@ def fake_hub(monkeypatch, tmp_path):
     """A Hub with one model. Set `error` to make it fail; `downloads` lists what was asked for."""
     for file in as_files({**gpt2_files(), "model.safetensors": b"weights"}):
         (tmp_path / file.name).write_bytes(file.data)
-    state = SimpleNamespace(error=None, size=100, downloads=[])
+    state = SimpleNamespace(error=None, size=100, downloads=[], tokens=set())
 
-    def model_info(name, **_):
+    def model_info(name, token, **_):
+        state.tokens.add(token)
         if state.error:
             raise state.error
         files = [SimpleNamespace(rfilename=path.name, size=state.size) for path in tmp_path.iterdir()]
         return SimpleNamespace(siblings=files)
 
-    def download(name, file, cache_dir, **_):
+    def download(name, file, cache_dir, token, **_):
+        state.tokens.add(token)
         state.downloads.append(file)
         state.path = shutil.copy(tmp_path / file, cache_dir) if cache_dir else str(tmp_path / file)
         return state.path
@@ -256,6 +259,18 @@ def test_hub_failures(fake_hub, error, message):
 def test_a_strangers_download_is_not_kept_on_the_disk(fake_hub):
     assert reading.read(hub.fetch("owner/model", anonymous=True)).format == "vocab.json + merges.txt"
     assert not os.path.lexists(fake_hub.path)
+
+
+@pytest.mark.parametrize(("anonymous", "token"), [(True, False), (False, None)])
+def test_the_machines_login_is_not_lent_to_a_stranger(fake_hub, anonymous, token):
+    hub.fetch("owner/model", anonymous=anonymous)
+    assert fake_hub.tokens == {token}  # to huggingface_hub, None means the saved login and False means none
+
+
+def test_a_zip_is_refused_for_its_declared_size_before_it_is_unpacked(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", replace(limits.FILE_BYTES, most=10_000))
+    with pytest.raises(LoadError, match="over the limit"):
+        archives.unpack(as_files({"upload": zipped({"merges.txt": "a b\n" * 3_000})}))
 
 
 def test_an_oversized_download_is_refused_before_it_starts(fake_hub):

@@ -39,6 +39,8 @@ $sidebar, $header, [role=tablist], [class*=st-key-clutter], div:has(> [class*=st
 $main $block { gap: .3rem; }
 $page { padding-top: .4rem; padding-bottom: 0; }
 """
+# Streamlit may keep the last page's sidebar, empty. On a phone it holds the links to the pages.
+_NO_SIDEBAR = "@media (min-width: 768px) { $sidebar, $sidebar_opener { display: none; } }"
 _WITHOUT_TOKENIZER = ("train", "tour")
 _TEXT_GONE = "The address names a long text that the server no longer holds: it was restarted, or needed the memory."
 _drawn: ContextVar[list[Loaded] | None] = ContextVar("drawn", default=None)
@@ -52,7 +54,8 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · Tokenizer Explorer", page_icon="🧩", layout="wide")
     session.open_page(page.url_path)
     presenting = _PRESENTING if session.presenting() else ""
-    st.html(streamlit_compat.style(_STYLES + plain.STYLES + presenting))
+    no_sidebar = _NO_SIDEBAR if page.url_path in _WITHOUT_TOKENIZER else ""
+    st.html(streamlit_compat.style(_STYLES + plain.STYLES + presenting + no_sidebar))
     with st.container(key="unseen_binding"):
         address_bar.write()
         components.shell()

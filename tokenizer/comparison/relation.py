@@ -7,6 +7,10 @@ from tokenizer.comparison.changes import Change, FileComparison
 from tokenizer.errors import counted
 
 _NEARLY_ALL, _MOST = 0.9, 0.5  # of the larger vocabulary
+_NOT_COMPARED = (
+    "That is as they were read here, so a library may still refuse one of the files. "
+    "Config files and chat templates were not compared."
+)
 
 
 class Relation(NamedTuple):
@@ -18,7 +22,7 @@ class Relation(NamedTuple):
 def relation(files: FileComparison) -> Relation:
     changes, (in_a, in_b, shared, same_id) = files
     if not changes:
-        return Relation("same", verdict(changes), "Config files and chat templates were not compared.")
+        return Relation("same", verdict(changes), _NOT_COMPARED)
     larger, smaller = ("A", "B") if in_a > in_b else ("B", "A")
     if in_a != in_b and same_id == min(in_a, in_b) > 0:
         detail = f"It has every token of {smaller} with the same id, and {abs(in_a - in_b):,} more."

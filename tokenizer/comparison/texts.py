@@ -111,7 +111,7 @@ def why_different(column: Column, a: Side, b: Side) -> str:
     """The first stage, or merge step, at which the two part."""
     if (span := column.span) is None:
         return "Post-processor: they put different tokens around the text."
-    subject = visible(a.trace.text[slice(*span)])
+    subject = f"“{visible(a.trace.text[slice(*span)])}”"
     for name, side in (("A", a), ("B", b)):
         if any(token.span and _overlap(token.span, span) for token in side.trace.truncated):
             return f"Truncation: {name} cuts the text off before the end of {subject}."

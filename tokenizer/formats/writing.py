@@ -99,7 +99,7 @@ def inexact(spec: Spec) -> Iterator[str]:
     if model.merge_rule == "in-order":
         yield "tokenizer.json always merges the lowest rank first. It differs from one pass if a merge is out of order."
     if model.end_symbol:
-        yield f"tokenizer.json has no separate {model.end_symbol}, so the normalizer adds one character for it."
+        yield f"{model.end_symbol} is written as a single character, because tokenizer.json has no end-of-word symbol."
         if not spec.has_stage("pre_tokenizer", "WhitespaceSplit"):
             yield f"tokenizer.json can put {model.end_symbol} only before whitespace, so words are split there instead."
         if model.end_symbol in model.reserved:

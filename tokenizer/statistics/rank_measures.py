@@ -16,6 +16,8 @@ from tokenizer.vocabulary.merges import Merge
 _MOST_SCRIPTS, _MOST_PARTS = 7, 12
 _TOO_THIN = 0.1  # a share of the tokens
 
+_SPARE_SLOT = r"\[unused\d+\]"  # BERT's first thousand ids, which were not learnt from any text
+
 
 class Order(NamedTuple):
     """The tokens from first learnt, or likeliest, to last."""
@@ -31,7 +33,7 @@ def order_of(tokens: pd.DataFrame, model: Model) -> Order:
     if model.kind == "BPE":
         return Order(plain.dropna(subset="rank").sort_values("rank", kind="stable"), "rank", "merge rank")
     if model.kind != "Unigram":
-        return Order(plain, "id", "id")
+        return Order(plain[~plain["stored"].str.fullmatch(_SPARE_SLOT)], "id", "id")
     best_first = sorted(zip(model.scores, model.vocab, strict=True), key=lambda entry: -entry[0])
     places = looked_up(plain, {token: place for place, (_, (token, _)) in enumerate(best_first)})
     by_score = plain.assign(place=places).dropna(subset="place").sort_values("place")

@@ -27,9 +27,17 @@ function closeSidebarAfterChoosingAPage(selectors) {
   });
 }
 
+/** Streamlit takes a box's text when the box loses the focus, and Esc removes a popover before that happens. */
+function keepTypingOnEscape(selectors) {
+  addEventListener("keydown", ({ key, target }) => {
+    if (key === "Escape" && target.matches("textarea, input:not([role=combobox])")) target.closest(selectors.popover)?.focus();
+  }, true);
+}
+
 export default function ({ data: selectors }) {
   if (window.tokenizerExplorerShell) return;
   window.tokenizerExplorerShell = true;
   followFocus(selectors);
+  keepTypingOnEscape(selectors);
   closeSidebarAfterChoosingAPage(selectors);
 }

@@ -8,12 +8,15 @@ from tokenizer.diagnostics.rules import RULES
 from tokenizer.showing import opening
 from tokenizer.views.findings import Report, ShownFinding
 
-_NOT_CHECKED = "what transformers or llama.cpp add on top of the file, and your own text. For that, open “Your corpus”."
+_NOT_CHECKED = (
+    "whether tokenizers or another library accepts the file, for none was run; what transformers or llama.cpp add on "
+    "top of it; and your own text, which you can try under “Your corpus”."
+)
 _MEANINGS = {
     "error": "An error means that a library refuses the file, or that text or ids come out wrong.",
     "warning": "No errors. A warning is something that is probably unintended.",
     "note": f"The {len(RULES)} checks found no fault. A note explains something that is normal.",
-    None: f"All {len(RULES)} checks pass.",
+    None: f"None of the {len(RULES)} checks found a fault.",
 }
 
 

@@ -54,7 +54,7 @@ def draw(loaded: Loaded, diagnosis: Report) -> None:
         st.write("There is nothing that can be fixed automatically.")
     else:
         top = st.container(horizontal=True, vertical_alignment="center")
-        chosen = [number for number, finding, fix in fixable if _offer(number, finding, fix)]
+        chosen = [number for number, finding, fix in fixable if _offer(loaded, number, finding, fix)]
         if top.button(f"Apply {counted(len(chosen), 'fix', 'fixes')}", type="primary", disabled=not chosen):
             with top:
                 _apply(loaded, chosen)
@@ -65,16 +65,20 @@ def draw(loaded: Loaded, diagnosis: Report) -> None:
             plain.text(finding.remedy, f"By hand: {finding.title.replace('`', '')}.")
 
 
-def _offer(number: int, finding: ShownFinding, fix: ShownFix) -> bool:
+def _offer(loaded: Loaded, number: int, finding: ShownFinding, fix: ShownFix) -> bool:
     with st.container(border=True, gap="xsmall", key=f"fix_{number}"):
         safety = ":green-badge[safe]" if fix.safe else ":orange-badge[unsafe: changes ids or encodings]"
-        changed = set(session.view(DiagnoseView).fixes)
-        is_chosen = fix.recommended != (str(number) in changed)
+        is_chosen = fix.recommended != (str(number) in session.view(DiagnoseView).fixes)
 
-        def toggle(_: bool) -> None:
-            session.change(DiagnoseView, fixes=tuple(sorted(changed ^ {str(number)})))
+        def choose(is_ticked: bool) -> None:
+            others = set(session.view(DiagnoseView).fixes) - {str(number)}
+            own = set() if is_ticked == fix.recommended else {str(number)}
+            session.change(DiagnoseView, fixes=tuple(sorted(others | own)))
 
-        st.checkbox(f"**{finding.title}** {safety}", **session.showing(f"tick_{number}", is_chosen, toggle))
+        # After a repair the same number is another fix, which must not inherit the browser's tick.
+        st.checkbox(
+            f"**{finding.title}** {safety}", **session.showing(f"tick_{loaded.key}_{number}", is_chosen, choose)
+        )
         plain.text(fix.summary)
         if finding.input:
             plain.text(opening(finding.input.text), "Input:", small=True)

@@ -48,7 +48,7 @@ def _example() -> corpus.Stock:
 
 
 def _bound(name: str, shown: object, **also: Any) -> dict[str, Any]:
-    """Any change gives other steps, so the stepper starts again."""
+    """Another recipe gives other steps, so the stepper starts again."""
     return session.bound(TrainView, name, shown, step=None, **also)
 
 
@@ -62,7 +62,9 @@ def draw() -> None:
             width=300,
             **_bound("recipe", course(), **_COURSES_OWN),
         )
-        st.number_input("Merges", 0, limits.TRAINING_MERGES.most, width=140, **_bound("count", merges()))
+        st.number_input(
+            "Merges", 0, limits.TRAINING_MERGES.most, width=140, **session.bound(TrainView, "count", merges())
+        )
         corpus.chooser(_example(), editable=_example().text, more=_corpus_form)
         with st.popover("Settings", icon=":material/tune:"):
             _settings(recipe())

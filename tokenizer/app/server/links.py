@@ -15,10 +15,7 @@ from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, silent
 
 _SAMPLE = "sample:english"
-_GONE = (
-    "The server no longer holds that tokenizer file: it was restarted, or needed the memory. "
-    "Upload the file again. Your text is still here."
-)
+_GONE = "The server no longer holds that tokenizer: it was restarted, or needed the memory. Upload the file again."
 _key_of_link: Cache[str] = Cache(1_000)
 
 

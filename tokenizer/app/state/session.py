@@ -28,6 +28,7 @@ from tokenizer.views.explore import Arrival
 from tokenizer.vocabulary.examples import Example
 
 PageView = TypeVar("PageView", bound=Common)
+THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _ABSENT = object()
 
 
@@ -130,7 +131,7 @@ def presenting() -> bool:
 
 def is_private() -> bool:
     """Whether only this machine can reach the server."""
-    return st.get_option("server.address") in ("127.0.0.1", "localhost", "::1")
+    return st.get_option("server.address") in THIS_MACHINE
 
 
 def open_link(link: str, progress: Progress = silent) -> Loaded:

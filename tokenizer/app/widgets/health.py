@@ -7,7 +7,6 @@ from tokenizer.app.server.cache import digest
 from tokenizer.app.server.jobs import Job
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.widgets import waiting
-from tokenizer.diagnostics.rules import RULES
 from tokenizer.errors import InputError
 from tokenizer.progress import Progress
 from tokenizer.views.findings import Report, report
@@ -51,7 +50,7 @@ def badge(loaded: Loaded) -> None:
             case None:
                 _polling(job)
             case Report(worst=worst, summary=summary):
-                label = {None: f"{len(RULES)} checks pass", "note": f"No faults found, {summary}"}.get(worst, summary)
+                label = {None: "No faults found", "note": f"No faults found, {summary}"}.get(worst, summary)
                 st.page_link("pages/diagnose.py", label=f":{_COLOURS[worst]}[**{label}**]", icon=ICONS[worst])
             case _:
                 st.page_link("pages/diagnose.py", label="The checks could not finish", icon=ICONS["warning"])

@@ -18,6 +18,7 @@ from tokenizer.formats.sources import hub
 from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress
 from tokenizer.showing import printable
+from tokenizer.spec import Model
 from tokenizer.views.figures import Offer
 
 _MODELS = {
@@ -94,6 +95,11 @@ def _open_files(files: Sequence[File], name: str, current: str, progress: Progre
     if earlier and earlier.spec.lacks and (alone is None or alone.spec.lacks not in (None, earlier.spec.lacks)):
         with suppress(InputError):
             both = store.open_files([*earlier.files, *files], name, progress=progress)
-            if not both.spec.lacks:
+            if not both.spec.lacks and _halves_fit(both.spec.model):
                 return link_of(both)
     return link_of(alone or store.open_files(files, name, progress=progress))
+
+
+def _halves_fit(model: Model) -> bool:
+    """Whether the vocabulary has both parts of most merges."""
+    return 2 * sum(left in model.ids and right in model.ids for left, right in model.merges) >= len(model.merges)

@@ -11,6 +11,7 @@ import streamlit as st
 
 from tokenizer.app.state import address, session
 from tokenizer.app.state.page_views import PAGE_VIEWS
+from tokenizer.app.widgets import plain
 from tokenizer.web.offline import offline_page
 
 _LONGEST_QR_CODE = 1_200  # denser ones do not scan from a projector
@@ -18,6 +19,8 @@ _HELD = (
     "The link names a file or a long text that the server holds in memory. It works until the server restarts or "
     "needs the room, and anyone who has it can see that content."
 )
+_SERVING_A_CLASS = 'For a class, start the app with: make run ARGS="--host 0.0.0.0"'
+_OPENED_LOCALLY = "For a class, open the app at this computer’s network address, and share from there."
 
 
 class Offline(NamedTuple):
@@ -60,6 +63,10 @@ def _link() -> str:
 @st.dialog("Share this view", on_dismiss=_close)
 def _dialog(offline: Offline | None) -> None:
     link = _link()
+    if session.is_private():
+        plain.notice("warning", _SERVING_A_CLASS, "Only this computer can open the link.")
+    elif urlsplit(link).hostname in session.THIS_MACHINE:
+        plain.notice("warning", _OPENED_LOCALLY, "Only this computer can open the link.")
     if len(link) <= _LONGEST_QR_CODE:
         picture = io.BytesIO()
         segno.make_qr(link, error="l").save(picture, kind="png", scale=10)
@@ -67,8 +74,6 @@ def _dialog(offline: Offline | None) -> None:
     st.code(link, language=None, wrap_lines=True)
     if "=file:" in link or "_file=" in link:
         st.caption(_HELD)
-    if session.is_private():
-        st.caption("Only this computer can open the link. For a class, start the server with `--host 0.0.0.0`.")
     if offline:
         st.download_button(
             "Stepper as an offline HTML file",

@@ -142,7 +142,7 @@ def space_in_merge(subject: Subject) -> Iterator[Fault]:
     """
     spaced = tokens_with_plain_spaces(subject)
     consequence = replaced_blank_cause(subject, spaced) if spaced else "A loader that cuts at the space cannot read it."
-    saving = "Save the merges as pairs." + (" The blank gets a finding of its own after that." if spaced else "")
+    saving = "Save the merges as pairs." + (" Then check again, for the space in the token." if spaced else "")
     for fault in noted(subject, "space-in-merge", saving, consequence):
         places = subject.token_places(spaced if subject.is_tokenizer_json else [])
         demonstration = replaced_blank_demonstration(subject) if spaced else None

@@ -50,7 +50,7 @@ def why_no_merge_charts(tokenizer: Tokenizer, order: Order, counts: Usage) -> st
 def _firing(tokens: pd.DataFrame, counts: Usage, merges: int, conventions: Conventions) -> Chart:
     found = measures.firing(tokens, counts, merges, 70, conventions)
     x = alt.X("rank:Q", **drawing.logarithmic("Merge rank", 0, merges))
-    y = alt.Y("mean:Q", **drawing.logarithmic("Times fired", found.rows["mean"].min(), found.rows["mean"].max()))
+    y = alt.Y("mean:Q", **drawing.logarithmic("Mean times fired", found.rows["mean"].min(), found.rows["mean"].max()))
     tips = [*drawing.stretch_tips("rank"), count_tip("Mean times fired", "mean", ",.3~r")]
     finding = f"{merges - len({rank for rank, _ in counts.fires}):,} of {merges:,} merges never fire here."
     reading = "A merge fires when it joins a pair. A dot is one rank, or the mean of a few."

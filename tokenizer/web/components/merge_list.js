@@ -25,7 +25,7 @@ export function drawMergeList(walk, { done, pairs, winner, asking, rows = 9 }) {
   const hidden = waiting.length - shown.length;
   return [
     el("h2", {}, asking ? "The pairs here, and their ranks" : "Merge list"),
-    el("p.hint.clutter", {}, "A rank is a merge’s place in the list, from 0."),
+    el("p.hint.clutter", {}, "A rank is a merge’s place in the list, from 0. It also stands above its pair."),
     el("table", {}, [...ticked, ...shown].map(row)),
     hidden > 0 && el("p.hint", {}, `and ${plural(hidden, "later pair")} in the text`),
     !ticked.length && !shown.length && el("p.hint", {}, "No pair here is in the list."),
