@@ -5,4 +5,3 @@ import sys
 
 for name in sys.argv[1:] or ["engine", "training", "statistics", "diagnosis", "browser", "classroom"]:
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
-    print(flush=True)

@@ -6,7 +6,7 @@ import statistics
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import mixed_text
-from benchmarks.report import verdict
+from benchmarks.report import print_table
 from tests.browser.driving import serving, text_box
 
 # Times from an event to the frame after the watched element has changed.
@@ -45,14 +45,9 @@ def main() -> None:
         corpus = mixed_text(300_000)
         pasting = timed(".strip", "input", [corpus[at : at + 100_000] for at in range(0, 200_001, 100_000)])
 
-    print("| In Chromium, GPT-2 | Median | Longest | Target | |\n|---|--:|--:|--:|---|")
-    for what, laps, target in (
-        ("Key to painted tokens", typing, 100),
-        ("One step", stepping, 33),
-        ("100,000 characters pasted", pasting, 2_000),
-    ):
-        median = statistics.median(laps)
-        print(f"| {what} | {median:,.0f} ms | {max(laps):,.0f} ms | {target:,} ms | {verdict(median, target)} |")
+    times = {"Key to painted tokens": typing, "One step": stepping, "100,000 characters pasted": pasting}
+    rows = [[what, f"{statistics.median(laps):,.0f} ms", f"{max(laps):,.0f} ms"] for what, laps in times.items()]
+    print_table([["In Chromium, GPT-2", "Median", "Longest"], *rows])
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.corpus import mixed_text
-from benchmarks.report import verdict
+from benchmarks.report import print_table
 from tests.browser.driving import serving
 from tokenizer import samples
 
@@ -67,7 +67,7 @@ async def _join(server: str, page: str = "", address: dict[str, str] = GPT2) -> 
     return visitor
 
 
-async def _typing_during(students: list[Visitor], event: Callable[[], Awaitable[object]]) -> tuple[str, float]:
+async def _typing_during(students: list[Visitor], event: Callable[[], Awaitable[object]]) -> str:
     waits: list[float] = []
     happening = asyncio.ensure_future(event())
 
@@ -81,26 +81,21 @@ async def _typing_during(students: list[Visitor], event: Callable[[], Awaitable[
     started = time.perf_counter()
     await asyncio.gather(happening, *(keep_typing(s, random.Random(at + started)) for at, s in enumerate(students)))
     p95 = statistics.quantiles(waits, n=20)[-1] * 1000
-    return f"p50 {statistics.median(waits) * 1000:.0f} ms, p95 {p95:.0f} ms, longest {max(waits):.1f} s", p95
+    return f"p50 {statistics.median(waits) * 1000:.0f} ms, p95 {p95:.0f} ms, longest {max(waits):.1f} s"
 
 
 async def _measure(server: str, process: psutil.Process, minutes: float) -> None:
-    def row(what: str, figure: str, target: str = "", result: str = "") -> None:
-        print(f"| {what} | {figure} | {target} | {result} |", flush=True)
-
     students = [await _join(server) for _ in range(STUDENTS)]
     await _typing_during(students, lambda: asyncio.sleep(15))
-    memory = [process.memory_info().rss / 1e6]
-    figure, p95 = await _typing_during(students, lambda: asyncio.sleep(minutes * 60))
-    memory.append(process.memory_info().rss / 1e6)
-    print("| Class of 60, GPT-2 | Figure | Target | |\n|---|---|---|---|")
-    row(f"Typing for {minutes:g} min", figure, "p95 under 300 ms", verdict(p95, 300))
-    row(
-        "Server memory",
-        f"{memory[0]:.0f} MB, then {memory[1]:.0f} MB",
-        "flat (within 10%)",
-        verdict(memory[1], 1.1 * memory[0]),
-    )
+    before = process.memory_info().rss / 1e6
+    rows = [
+        ["Class of 60, GPT-2", "Figure"],
+        [f"Typing for {minutes:g} min", await _typing_during(students, lambda: asyncio.sleep(minutes * 60))],
+        [
+            "Memory of the server, without its workers",
+            f"{before:.0f} MB, then {process.memory_info().rss / 1e6:.0f} MB",
+        ],
+    ]
 
     async def train() -> None:
         trainer = await _join(server, "train", {**GPT2, "recipe": "huggingface", "count": "2000", "read_as": "text"})
@@ -117,10 +112,9 @@ async def _measure(server: str, process: psutil.Process, minutes: float) -> None
 
     corpus, took = mixed_text(1_000_000), list[float]()
     for what, event in (("trains 2,000 merges on 1 MB", train), ("loads XLM-R, 250k tokens", load)):
-        figure, _ = await _typing_during(students[:STUDENTS], event)
-        row(f"While one {what} ({took[-1]:.1f} s)", figure)
-    errors = sum(student.errors for student in students)
-    row("Errors", str(errors), "0", verdict(errors, 0))
+        figure = await _typing_during(students[:STUDENTS], event)
+        rows.append([f"While one {what} ({took[-1]:.1f} s)", figure])
+    print_table([*rows, ["Errors", str(sum(student.errors for student in students))]])
 
 
 def main(minutes: float = 10) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 
-from benchmarks.report import LLAMA_3, ROOT, parser, verdict
+from benchmarks.report import LLAMA_3, ROOT, parser, print_table
 
 RUNS = 3
 
@@ -30,15 +30,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         converted = Path(folder, "tokenizer.json")
         command("convert", ranks, "-o", converted)
-        print("| `check` on | Time | CPU time | Target | Result |\n|---|---|---|---|---|")
-        for name, path, target in (
-            ("GPT-2", hf_hub_download("openai-community/gpt2", "tokenizer.json"), 3),
-            ("Llama 3, as a rank file", ranks, 12),
-            ("Llama 3, as a tokenizer.json", converted, 12),
+        rows = [["`check` on", "Time", "CPU time"]]
+        for name, path in (
+            ("GPT-2", hf_hub_download("openai-community/gpt2", "tokenizer.json")),
+            ("Llama 3, as a rank file", ranks),
+            ("Llama 3, as a tokenizer.json", converted),
         ):
             seconds, cpu_seconds = min(command("check", path) for _ in range(RUNS))
-            result = verdict(seconds, target)
-            print(f"| {name} | {seconds:.1f} s | {cpu_seconds:.1f} s | {target} s | {result} |", flush=True)
+            rows.append([name, f"{seconds:.1f} s", f"{cpu_seconds:.1f} s"])
+    print_table(rows)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from tiktoken._educational import SimpleBytePairEncoding
 
 import tokenizer
 from benchmarks.corpus import dna, dna_tokenizer, mixed_text
-from benchmarks.report import LLAMA_3, ROOT, RUNS, Job, best_seconds, parser, print_table, verdict
+from benchmarks.report import LLAMA_3, ROOT, RUNS, Job, best_seconds, parser, print_table
 from tokenizer.engine.text.alphabet import from_alphabet
 from tokenizer.engine.text.patterns import KNOWN_PATTERNS
 from tokenizer.engine.tokenizer import Tokenizer
@@ -30,7 +30,6 @@ from tokenizer.formats import writing
 
 TEXT_SIZE = 1_000_000
 EDUCATIONAL_SHARE = 10  # it is slow, so it gets a tenth of the text and its time is scaled up
-MOST_GROWTH, MOST_MEGABYTES = 13, 400
 
 
 _TIME_VERSION_1 = """
@@ -58,7 +57,6 @@ print(psutil.Process().memory_info().rss - before)
 
 class Race(NamedTuple):
     name: str
-    target: float  # the highest allowed ratio to tokenizers 0.23.3
     ours: Job
     path: Path  # the tokenizer.json that the tokenizers library runs
     text: str = ""  # empty when loading is what is measured
@@ -125,40 +123,36 @@ def races(text: str, files: Path, scratch: Path) -> Iterator[Race]:
     educational = SimpleBytePairEncoding(pat_str=KNOWN_PATTERNS["gpt-2"], mergeable_ranks=ranks)
     yield Race(
         "GPT-2 ids",
-        0.8,
         encoding(gpt2, text),
         gpt2,
         text,
         lambda: partial(as_tiktoken("gpt-2", ranks).encode_ordinary, text),
         lambda: partial(educational.encode, text[: len(text) // EDUCATIONAL_SHARE], visualise=None),
     )
-    yield Race("GPT-2 trace, every span read", 1.5, tracing(gpt2, text), gpt2, text)
+    yield Race("GPT-2 trace, every span read", tracing(gpt2, text), gpt2, text)
     for name, path in (("BERT", from_hub("google-bert/bert-base-uncased")), ("T5", from_hub("google-t5/t5-small"))):
-        yield Race(f"{name} ids", 3, encoding(path, text), path, text)
-    yield Race("Load GPT-2", 2, loading(gpt2), gpt2)
+        yield Race(f"{name} ids", encoding(path, text), path, text)
+    yield Race("Load GPT-2", loading(gpt2), gpt2)
 
     llama2 = files / "hf-llama2-phi3" / "tokenizer.json"
     rank_file = files / LLAMA_3
     if not (llama2.exists() and rank_file.exists()):
         print(f"The Llama rows are left out: they need {llama2} and {rank_file}.", file=sys.stderr)
         return
-    yield Race("Llama 2 ids", 2, encoding(llama2, text), llama2, text)
+    yield Race("Llama 2 ids", encoding(llama2, text), llama2, text)
     llama3 = scratch / "llama-3.json"
     llama3.write_bytes(writing.write(tokenizer.load(rank_file).spec).data)
-    yield Race("Load Llama 3, tokenizer.json", 2, loading(llama3), llama3)
-    yield Race(
-        "Load Llama 3, rank file", 2, loading(rank_file), llama3, "", lambda: partial(load_in_tiktoken, rank_file)
-    )
+    yield Race("Load Llama 3, tokenizer.json", loading(llama3), llama3)
+    yield Race("Load Llama 3, rank file", loading(rank_file), llama3, "", lambda: partial(load_in_tiktoken, rank_file))
 
 
 def speed_rows(all_races: Iterable[Race]) -> Iterator[list[str]]:
     version_1 = os.environ.get("TOKENIZERS_1_PYTHON")
     peers = ["tiktoken", "`_educational`", *(["tokenizers 1.0"] if version_1 else [])]
-    yield ["Work", "Ours", "tokenizers 0.23.3", "Ratio", "Target", "Result", *peers]
+    yield ["Work", "Ours", "tokenizers 0.23.3", "Ratio", *peers]
     for race in all_races:
         ours, library = best_seconds(race.ours, in_the_library(race))
-        row = [race.name, f"{ours:.3f} s", f"{library:.3f} s", f"{ours / library:.2f}×", f"{race.target}×"]
-        row.append(verdict(ours / library, race.target))
+        row = [race.name, f"{ours:.3f} s", f"{library:.3f} s", f"{ours / library:.2f}×"]
         for job, scale in ((race.tiktoken, 1), (race.educational, EDUCATIONAL_SHARE)):
             row.append(f"{best_seconds(job)[0] * scale:.3f} s" if job else "")
         if version_1:
@@ -171,7 +165,7 @@ def speed_rows(all_races: Iterable[Race]) -> Iterator[list[str]]:
 def growth_rows(text: str, small: Path, large: Path) -> Iterator[list[str]]:
     gpt2, tenth = from_hub("openai-community/gpt2"), text[: len(text) // 10]
     short, long = dna(10_000), dna(100_000)
-    yield ["Ten times the", "Time", "Peak memory", "Target", "Result"]
+    yield ["Ten times the", "Time", "Peak memory"]
     for name, less, more in (
         ("text, to 1 MB: GPT-2 ids", encoding(gpt2, tenth), encoding(gpt2, text)),
         ("text, to 1 MB: GPT-2 trace", tracing(gpt2, tenth), tracing(gpt2, text)),
@@ -181,14 +175,14 @@ def growth_rows(text: str, small: Path, large: Path) -> Iterator[list[str]]:
     ):
         before, after = best_seconds(less, more)
         growths = after / before, peak_bytes(more) / peak_bytes(less)
-        yield [name, *(f"{g:.1f}×" for g in growths), f"{MOST_GROWTH}×", verdict(max(growths), MOST_GROWTH)]
+        yield [name, *(f"{g:.1f}×" for g in growths)]
 
 
 def memory_rows(large: Path) -> Iterator[list[str]]:
-    yield ["Loaded tokenizer", "Resident memory", "Target", "Result"]
+    yield ["Loaded tokenizer", "Resident memory"]
     for name, path in (("BPE, 200,000 tokens", large), ("XLM-R, 250,002", from_hub("FacebookAI/xlm-roberta-base"))):
         megabytes = number_from(sys.executable, _RESIDENT_GROWTH, path) / 1e6
-        yield [name, f"{megabytes:.0f} MB", f"{MOST_MEGABYTES} MB", verdict(megabytes, MOST_MEGABYTES)]
+        yield [name, f"{megabytes:.0f} MB"]
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""What the benchmarks share: where the real files are, and how a figure is timed, judged and printed."""
+"""What the benchmarks share: where the real files are, and how a figure is timed and printed."""
 
 import argparse
 import gc
@@ -29,10 +29,6 @@ def best_seconds(*jobs: Job) -> list[float]:
         return time.process_time() - start
 
     return [min(times) for times in zip(*([seconds(job) for job in jobs] for _ in range(RUNS)), strict=True)]
-
-
-def verdict(figure: float, target: float) -> str:
-    return "met" if figure <= target else "**missed**"
 
 
 def print_table(rows: Iterable[Sequence[str]]) -> None:

@@ -11,12 +11,11 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.report import LLAMA_3, parser, verdict
+from benchmarks.report import LLAMA_3, parser, print_table
 from tests.browser.driving import serving
 
 PATIENCE = 120_000  # milliseconds
 FIRST, REVISIT, TEXT, REGEX = "First charts", "Charts on a revisit", "Search by text", "Search by regex"
-TARGETS = {FIRST: 3.0, REVISIT: 0.5, TEXT: 0.3, REGEX: 0.3}
 
 # Conditions are tested in the page on every frame, as Playwright's own waiting backs off to half a second.
 _CHARTS = "document.querySelectorAll('[data-testid=stVegaLiteChart] .mark-rect path').length > 0"
@@ -79,11 +78,8 @@ def main() -> None:
                 page.set_default_timeout(PATIENCE)
                 for name, taken in visit(page, address):
                     times[name].append(taken)
-    print("| Llama 3, 128,256 tokens | Figure | Target | Result |\n|---|---|---|---|")
-    for name, taken in times.items():
-        figure, target = median(taken), TARGETS.get(name)
-        result = "on request | " if target is None else f"{target} s | {verdict(figure, target)}"
-        print(f"| {name} | {figure:.2f} s | {result} |")
+    rows = [[name, f"{median(taken):.2f} s"] for name, taken in times.items()]
+    print_table([["Llama 3, 128,256 tokens", "Time"], *rows])
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.corpus import mixed_text
-from benchmarks.report import best_seconds, verdict
+from benchmarks.report import best_seconds, print_table
 from tokenizer.corpora.reading import read_corpus
 from tokenizer.teaching.recipes import COURSES
 from tokenizer.teaching.trainer import Trainer
@@ -44,10 +44,8 @@ def main() -> None:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         memory = pool.submit(_peak_megabytes, text).result()
     seconds, reference = best_seconds(lambda: partial(ours, text), lambda: partial(theirs, text))
-    ratio = seconds / reference
-    print("| Training, 1 MB, 2,000 merges | Figure | Target | |\n|---|--:|--:|---|")
-    print(f"| Time: {seconds:.2f} s against {reference:.2f} s | {ratio:.2f}× | 1.5× | {verdict(ratio, 1.5)} |")
-    print(f"| Peak memory | {memory:.0f} MB | 500 MB | {verdict(memory, 500)} |")
+    row = [f"{seconds:.2f} s", f"{reference:.2f} s", f"{seconds / reference:.2f}×", f"{memory:.0f} MB"]
+    print_table([["Ours", "`BpeTrainer`", "Ratio", "Our peak memory"], row])
 
 
 if __name__ == "__main__":

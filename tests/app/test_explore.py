@@ -34,6 +34,16 @@ def test_input_that_cannot_be_read_gives_a_reason_and_no_ids():
     assert "ids" not in shown
 
 
+def test_half_a_byte_of_hex_is_refused():
+    assert "two" in Page(text="686", input="hex").explorer["error"]
+
+
+def test_text_that_comes_back_changed_is_not_called_exact():
+    lowered = edited(lambda document: document.update(normalizer={"type": "Lowercase"}))
+    shown = Page(tokenizer=link_to(lowered), text="The cat").explorer
+    assert shown["roundTrip"] == {"exact": False, "text": "decodes to a different text"}
+
+
 def test_dropped_text_is_owned_up_to():
     document = edited(lambda document: document["model"]["vocab"].pop("Q"))
     shown = Page(tokenizer=link_to(document), text="aQQb").explorer
