@@ -66,6 +66,11 @@ def test_the_page_first_says_how_the_two_are_related(other, relation):
     assert relation in Page("compare", other=link_to(other)).said
 
 
+def test_more_tokens_are_no_extension_if_an_id_has_moved():
+    moved = edited(lambda document: (extended(document), document["model"]["vocab"].update(he=5_000)))
+    assert "B is an edit of A" in Page("compare", other=link_to(moved)).said
+
+
 def test_a_prefix_space_makes_the_first_token_differ():
     spaced = edited(lambda document: document["pre_tokenizer"].update(add_prefix_space=True))
     page = Page("compare", other=link_to(spaced), text="the cat")

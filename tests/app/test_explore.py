@@ -3,6 +3,7 @@
 import pytest
 
 from tests.app.visiting import Page, edited, ids_of, library, link_to, sample, unrunnable
+from tests.planted import truncate
 
 TEXT = "The teacher's café, 你好<|endoftext|>"
 
@@ -42,6 +43,12 @@ def test_text_that_comes_back_changed_is_not_called_exact():
     lowered = edited(lambda document: document.update(normalizer={"type": "Lowercase"}))
     shown = Page(tokenizer=link_to(lowered), text="The cat").explorer
     assert shown["roundTrip"] == {"exact": False, "text": "decodes to a different text"}
+
+
+def test_text_that_is_cut_off_is_owned_up_to():
+    shown = Page(tokenizer=link_to(edited(truncate)), text=TEXT * 3).explorer
+    cut = len(library().encode(TEXT * 3).ids) - 8
+    assert shown["losses"] == [f"Cut off: {cut} tokens. The file's truncation keeps only 8."]
 
 
 def test_dropped_text_is_owned_up_to():

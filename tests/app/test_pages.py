@@ -2,15 +2,18 @@
 
 import json
 from dataclasses import fields
+from urllib.parse import parse_qsl
 
 import pytest
+import streamlit as st
 
 from tests.app.visiting import FILE_NAME, Page, edited, library, link_to, sample, unrunnable
 from tests.conftest import ROOT
 from tokenizer import samples
 from tokenizer.app.server import store
 from tokenizer.app.server.cache import Cache
-from tokenizer.app.state.page_views import PAGE_VIEWS
+from tokenizer.app.state import address, session
+from tokenizer.app.state.page_views import PAGE_VIEWS, ExploreView
 from tokenizer.errors import LoadError
 from tokenizer.formats.sources import hub
 
@@ -91,6 +94,37 @@ def test_merges_that_do_not_fit_the_earlier_vocabulary_open_alone():
     label, merges = "Or drop its files", {"merges.txt": "\n".join(sample()["model"]["merges"])}
     page = Page().upload(label, {"vocab.json": json.dumps(sample("dna")["model"]["vocab"])}).upload(label, merges)
     assert page.explorer["tokenizer"] == Page().upload(label, merges).explorer["tokenizer"]
+
+
+@pytest.mark.parametrize(("module", "name"), [(st, "file_uploader"), (store, "open_files"), (session, "use")])
+def test_an_upload_outlasts_a_run_that_is_ended_half_way(monkeypatch, module, name):
+    page, original = Page(text="GATTACA"), getattr(module, name)
+
+    def interrupted(*_, **__):
+        monkeypatch.setattr(module, name, original)
+        st.rerun()
+
+    monkeypatch.setattr(module, name, interrupted)
+    page.upload("Or drop its files", {"dna.json": json.dumps(sample("dna"))})
+    assert getattr(module, name) is original
+    assert page.explorer["ids"] == library(sample("dna")).encode("GATTACA").ids
+
+
+def test_another_tokenizer_keeps_the_text_but_not_the_merge_limit():
+    page = Page(text="GATTACA", merges="1").upload("Or drop its files", {"dna.json": json.dumps(sample("dna"))})
+    assert page.explorer["ids"] == library(sample("dna")).encode("GATTACA").ids
+
+
+@pytest.mark.parametrize("text", ["a" * 5_000, "你" * 1_000], ids=["many letters", "long once escaped"])
+def test_a_long_text_leaves_the_address_short(text):
+    query = address.to_query(ExploreView(text=text))
+    assert len(query) < 100
+    assert address.from_parameters(ExploreView, dict(parse_qsl(query))) == (ExploreView(text=text), True)
+
+
+def test_markup_in_a_files_name_stays_text():
+    page = Page().upload("Or drop its files", {"<b>&amp;.json": json.dumps(sample("dna"))})
+    assert "<b>&amp;.json" in page.said_of_tokenizer
 
 
 def test_a_corpus_follows_the_visitor_from_page_to_page():

@@ -15,6 +15,7 @@ from tokenizer.views.aligned import aligned
 from tokenizer.views.explore import TOKENS_SHOWN, View, explore
 from tokenizer.views.walkthrough import SYMBOLS_SHOWN
 from tokenizer.vocabulary.examples import examples
+from tokenizer.web.offline import offline_page
 
 ENGLISH = tokenizer.load(samples.tokenizer_path("english"))
 SOURCES = [
@@ -147,3 +148,8 @@ def test_a_typed_space_is_the_users_and_only_the_first_marker_is_inserted(hub_fi
     strip = explore(tokenizer.load(hub_file(T5)), View("ĳ 1 + ĳ"))["strip"]
     markers = [(chip["kind"], chip["span"]) for chip in strip if chip["text"] == "␣"]
     assert markers == [("inserted", (0, 0)), ("ordinary", (5, 6))]
+
+
+def test_a_text_cannot_end_the_script_of_an_offline_page():
+    data = {"title": "</title>", "view": {"text": "</script><script>alert(1)</script><!--"}}
+    assert json.loads(offline_page(data).split('id="data">')[1].split("</script>")[0]) == data

@@ -34,15 +34,18 @@ def choose_other(a: Loaded) -> Loaded:
     with st.container(horizontal=True, vertical_alignment="center"):
         plain.facts([("A", a.spec.name), ("B", b.spec.name)])
         with st.popover("Choose B", icon=":material/folder_open:", key="choosing_other"):
-            chosen = picker.pick("other", "Compare with", link, b)
+            picker.pick("other", "Compare with", link, b, _use_as_b)
         if st.button("Swap", icon=":material/swap_vert:"):
-            chosen = session.link()
+            former_a = session.link()
             session.use(link)
-    if chosen:
-        failed.pop(chosen, None)
-        session.change(CompareView, other=chosen)
-        st.rerun()
+            _use_as_b(former_a)
+            st.rerun()
     return b
+
+
+def _use_as_b(link: str) -> None:
+    session.visit().failed_links.pop(link, None)
+    session.change(CompareView, other=link)
 
 
 def _compared(a: Loaded, b: Loaded) -> tasks.Compared:

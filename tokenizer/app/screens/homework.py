@@ -81,16 +81,17 @@ def grading() -> None:
 def _handed_in() -> list[File]:
     """Each upload joins those before it, and replaces one of the same name."""
     label = "Students' files for the recipe and corpus above: a file or zip each, or one zip with a folder each"
-    new = uploads.take(label, "homework", limits.FILE_BYTES, several=True)
     key = session.view(TrainView).handed_in
     files = store.homework.get(key) or []
+    with plain.errors_shown():
+        with uploads.take(label, "homework", limits.FILE_BYTES, several=True) as new:
+            if new:
+                together = list({file.name: file for file in [*files, *new]}.values())
+                session.change(TrainView, handed_in=store.hold_homework(together))
+        if new:
+            st.rerun()
     if key and not files:
         plain.notice("warning", "The server no longer holds the earlier files. Upload them again.")
-    if new:
-        with plain.errors_shown():
-            together = list({file.name: file for file in [*files, *new]}.values())
-            session.change(TrainView, handed_in=store.hold_homework(together))
-            st.rerun()
     if files:
         label = f"Remove the {counted(len(files), 'uploaded file')}"
         st.button(label, on_click=lambda: session.change(TrainView, handed_in=""))

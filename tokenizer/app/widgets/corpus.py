@@ -74,8 +74,10 @@ def chooser(example: Stock, editable: str, more: Callable[[], object] = lambda: 
         if problem := st.session_state.pop("corpus_problem", None):
             plain.notice("error", problem)
         with plain.errors_shown():
-            for file in uploads.take("Or a text file", "corpus_file", limits.CORPUS_BYTES):
-                _use(None, store.hold_text(read_text(file)), shortened(file.name, 60))
+            with uploads.take("Or a text file", "corpus_file", limits.CORPUS_BYTES) as files:
+                for file in files:
+                    _use(None, store.hold_text(read_text(file)), shortened(file.name, 60))
+            if files:
                 st.rerun()
         if is_own():
             st.button("Go back to the example", on_click=_use, args=[None])

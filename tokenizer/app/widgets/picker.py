@@ -1,6 +1,6 @@
 """Choose a tokenizer: by searching for a sample or a model, or by dropping or pasting its files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -44,8 +44,8 @@ _OFFERS = [
 ]
 
 
-def pick(key: str, label: str, link: str, current: Loaded) -> str | None:
-    """The link of a tokenizer, on the run in which it is chosen. A failure shows its message and changes nothing."""
+def pick(key: str, label: str, link: str, current: Loaded, on_chosen: Callable[[str], None]) -> None:
+    """`on_chosen` gets the link of a tokenizer that has loaded. A failure shows its message and changes nothing."""
     # A request is kept until it is done, so that a click elsewhere during a long load does not lose it.
     pending, problem = f"{key}_pending", f"{key}_problem"
 
@@ -55,8 +55,9 @@ def pick(key: str, label: str, link: str, current: Loaded) -> str | None:
     shown = Offer(link=link, name=printable(current.spec.name), hint="recent")
     components.picker(f"{key}_search", {"label": label, "offers": _OFFERS, "current": shown}, take)
     upload_label = "Or drop its files here: one, several or a zip"
-    if files := uploads.take(upload_label, f"{key}_files", limits.FILE_BYTES, several=True):
-        st.session_state[pending] = partial(_open_files, files, "", link)
+    with uploads.take(upload_label, f"{key}_files", limits.FILE_BYTES, several=True) as files:
+        if files:
+            st.session_state[pending] = partial(_open_files, files, "", link)
 
     with st.container(key=f"{key}_status"):
         if request := st.session_state.get(pending):
@@ -64,13 +65,13 @@ def pick(key: str, label: str, link: str, current: Loaded) -> str | None:
                 with waiting.progress_bar(key, on_cancel=lambda: st.session_state.pop(pending, None)) as progress:
                     chosen: str = request(progress)
             except InputError as error:
-                st.session_state.update({pending: None, problem: (link, str(error))})
+                st.session_state.update({problem: (link, str(error)), pending: None})
             else:
-                st.session_state.update({pending: None, problem: None})
-                return chosen
+                on_chosen(chosen)
+                st.session_state.update({problem: None, pending: None})
+                st.rerun()
         if (failure := st.session_state.get(problem)) and failure[0] == link:
             plain.notice("error", failure[1], "Not loaded.")
-    return None
 
 
 def _open_choice(choice: Mapping[str, Any], current: str, progress: Progress) -> str:

@@ -19,9 +19,7 @@ _TERMS = {
 
 
 def draw(loaded: Loaded) -> None:
-    if link := picker.pick("main", "Tokenizer", session.link(), loaded):
-        session.use(link)
-        st.rerun()
+    picker.pick("main", "Tokenizer", session.link(), loaded, session.use)
     spec = loaded.spec
     kind, merges = loaded.memo("kind", lambda: kind_of(spec)), len(loaded.merges)
     with st.container(border=True, gap="xsmall", key="summary"):

@@ -1,5 +1,9 @@
 """An uploader that hands its files over once, and keeps none of them."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
 import streamlit as st
 
 from tokenizer import limits
@@ -7,21 +11,27 @@ from tokenizer.app import streamlit_compat
 from tokenizer.formats.sources.files import File
 
 
-def take(label: str, key: str, limit: limits.Limit, several: bool = False) -> list[File]:
-    """The files, on the one run after they arrive. An empty uploader then takes the place of the used one."""
-    turn = st.session_state.setdefault(f"{key}_turn", 0)
-    widget = f"{key}_{turn}"
+@dataclass
+class _Inbox:
+    turn: int = 0  # a new one puts an empty uploader in the place of the used one
+    files: Sequence[File] = ()
 
-    def on_arrival() -> None:
-        files = streamlit_compat.taken_out(st.session_state[widget])
-        st.session_state.update({f"{key}_arrived": files, f"{key}_turn": turn + 1})
 
+@contextmanager
+def take(label: str, key: str, limit: limits.Limit, several: bool = False) -> Iterator[Sequence[File]]:
+    """The files that have arrived. Do not call `st.rerun` inside the block.
+
+    Streamlit may end a run at any of its calls, even in a callback, so the files come again until the block is done.
+    """
+    inbox: _Inbox = st.session_state.setdefault(f"{key}_inbox", _Inbox())
+    if arrived := streamlit_compat.taken_out(st.session_state.get(f"{key}_{inbox.turn}")):
+        inbox.turn, inbox.files = inbox.turn + 1, arrived
     st.file_uploader(
-        label,
-        accept_multiple_files=several,
-        key=widget,
-        on_change=on_arrival,
-        max_upload_size=limit.most // limits.MB,
+        label, accept_multiple_files=several, key=f"{key}_{inbox.turn}", max_upload_size=limit.most // limits.MB
     )
-    arrived: list[File] = st.session_state.pop(f"{key}_arrived", [])
-    return arrived
+    try:
+        yield inbox.files
+    except Exception:  # what ends a run is not an Exception
+        inbox.files = ()
+        raise
+    inbox.files = ()
