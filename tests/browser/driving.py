@@ -47,8 +47,8 @@ def serving(*source, port=None, command=(sys.executable, "-m", "tokenizer"), cwd
 
 
 def upload(page, *files):
-    """Load paths, or {"name", "mimeType", "buffer"} dicts, through the sidebar."""
-    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(list(files))
+    """Load paths, or {"name", "mimeType", "buffer"} dicts, through the sidebar. A used uploader lingers, hidden."""
+    page.get_by_test_id("stSidebar").locator("input[type=file]").first.set_input_files(list(files))
 
 
 def file(name, content):
@@ -112,7 +112,7 @@ def paste_corpus(page, text):
 
 def upload_corpus(page, content):
     page.get_by_role("button", name="Corpus").click()
-    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(file("corpus.txt", content))
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").first.set_input_files(file("corpus.txt", content))
 
 
 def open_tab(page, name):
