@@ -101,4 +101,4 @@ def test_too_much_homework_is_refused(monkeypatch):
 def test_the_same_file_under_other_assumptions_is_another_tokenizer():
     merges = [File("merges.txt", b"t h\nth e\n")]
     split, whole = (store.open_files(merges, overrides={"pattern": name}).tokenizer for name in ("gpt-2", "none"))
-    assert [len(tok.trace("the, the").words) for tok in (split, whole)] == [3, 1]
+    assert [len(tok.trace("the,the").words) for tok in (split, whole)] == [3, 1]

@@ -71,7 +71,7 @@ def test_presenting_hides_the_clutter_and_fits_a_projector(visit):
 def test_grades_download_as_csv(visit):
     page = visit("/train?recipe=hf-course&part=Grade")
     handed_in = {"=right.txt": b"u g\nu n\n", "wrong.txt": b"p u\nu g\n", "empty.txt": b""}
-    uploader = page.get_by_test_id("stMain").locator("input[type=file]")
+    uploader = page.get_by_test_id("stMain").locator("input[type=file]").first
     uploader.set_input_files(
         [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in handed_in.items()]
     )
@@ -99,7 +99,7 @@ def test_comparing_two_tokenizers(visit):
     expect(page.locator(".column.differs").first).to_be_visible()
     page.get_by_role("button", name="Choose B").click()
     chooser = page.get_by_test_id("stPopoverBody")
-    chooser.locator("input[type=file]").set_input_files(samples.tokenizer_path("english"))
+    chooser.locator("input[type=file]").first.set_input_files(samples.tokenizer_path("english"))
     expect(page.get_by_text("The same: settings")).to_be_visible()
     expect(page.locator(".column.differs")).to_have_count(0)
 

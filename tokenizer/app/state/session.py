@@ -55,7 +55,9 @@ class Visit:
 
 
 def visit() -> Visit:
-    return cast(Visit, st.session_state.setdefault("visit", Visit()))
+    if (current := st.session_state.get("visit")) is None:
+        current = st.session_state.visit = Visit()
+    return cast(Visit, current)
 
 
 def open_page(page: str) -> None:
