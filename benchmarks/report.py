@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 Job = Callable[[], Callable[[], object]]  # sets up, untimed, and returns the work to measure
-RUNS = 9
+RUNS = 5
 ROOT = Path(__file__).parent.parent
 LLAMA_3 = Path("tiktoken-llama3", "Meta-Llama-3-8B-Instruct.model")
 

@@ -14,8 +14,8 @@ from tokenizer.progress import Progress, silent
 
 Value = TypeVar("Value")
 
-# A job's thread takes in a worker's result while visitors type. An answer to a key waits for the interpreter many times,
-# and at Python's default of 5 ms those waits add up.
+# A job's thread takes in a worker's result while visitors type. An answer to a key waits for the interpreter many
+# times, and at Python's default of 5 ms those waits add up.
 sys.setswitchinterval(0.001)
 
 _POLL_SECONDS = 0.15
