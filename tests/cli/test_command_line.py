@@ -87,3 +87,10 @@ def test_convert_with_an_overridden_assumption(cli, tmp_path):
 def test_the_library_and_the_command_line_start_without_streamlit_or_pandas():
     check = "import sys, tokenizer, tokenizer.cli; sys.exit(bool({'streamlit', 'pandas'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check], cwd=samples.FOLDER.parent.parent).returncode == 0
+
+
+def test_output_is_utf8_whatever_the_locale(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "tokenizer", "encode", samples.tokenizer_path("english"), "--text", "in the"]
+    printed = subprocess.run(command, capture_output=True, check=True, cwd=samples.FOLDER.parent.parent).stdout
+    assert "␣the" in printed.decode("utf-8")

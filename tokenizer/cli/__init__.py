@@ -1,5 +1,7 @@
 """The command line: thin commands over the functions that the app uses."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -39,5 +41,7 @@ def main(ctx: click.Context) -> None:
 
     SOURCE is one or more files, a folder, a zip or a Hugging Face name.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a redirect on Windows has an encoding that lacks most tokens
     if ctx.invoked_subcommand is None:
         ctx.invoke(serve)
