@@ -250,6 +250,14 @@ def test_a_long_text_outlasts_a_reload(visit):
     expect(text_box(page)).to_have_value(long)
 
 
+@pytest.mark.parametrize(("merges", "drawn"), [(0, False), (2, True)])
+def test_the_merge_list_points_to_ranks_above_the_text_only_if_there_are_any(visit, merges, drawn):
+    page = visit(f"/?text=a+teacher&merges={merges}")
+    hint = page.get_by_text("A rank is a merge’s place in the list")
+    assert ("stands above" in hint.inner_text()) == drawn
+    assert (page.locator(".symbols .rank").count() > 0) == drawn
+
+
 def test_a_word_and_a_merge_limit_apply_together_and_the_limit_shown_is_the_one_used(visit):
     page = visit("/?text=a+teacher")
     page.locator("[data-token-id]").last.click()

@@ -22,10 +22,11 @@ export function drawMergeList(walk, { done, pairs, winner, asking, rows = 9 }) {
     el("td.number", {}, number(pair.rank)),
     el("td.pair", {}, el("bdi", {}, walk.nodes[pair.left].text), el("span.plus", {}, " + "), el("bdi", {}, walk.nodes[pair.right].text)),
     el("td.hint", {}, REMARKS[pair.standing] ?? (pair.times > 1 && `×${pair.times}`)));
+  const anyOpen = waiting.some(({ standing }) => standing === "open");
   const hidden = waiting.length - shown.length;
   return [
     el("h2", {}, asking ? "The pairs here, and their ranks" : "Merge list"),
-    el("p.hint.clutter", {}, "A rank is a merge’s place in the list, from 0. It also stands above its pair."),
+    el("p.hint.clutter", {}, "A rank is a merge’s place in the list, from 0.", anyOpen && " It also stands above a pair that can merge."),
     el("table", {}, [...ticked, ...shown].map(row)),
     hidden > 0 && el("p.hint", {}, `and ${plural(hidden, "later pair")} in the text`),
     !ticked.length && !shown.length && el("p.hint", {}, "No pair here is in the list."),
