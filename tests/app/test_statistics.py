@@ -102,5 +102,10 @@ def test_lost_text_is_said_first_and_is_not_counted_as_encoded():
 
 def test_english_is_mostly_lost_on_a_tamil_tokenizer(shared):
     page = Page("stats", charts="On a corpus", tokenizer=link_to_path(shared / "minbpe-tamil"))
-    assert "of the corpus is lost" in page.said
-    assert page.number("Bytes per token") < 5
+    assert "100.0% of the corpus is lost" in page.said
+    assert "Bytes per token" not in page.said
+    tamil = "தமிழ்"
+    page.paste_corpus(tamil + " and a long English sentence")
+    assert page.said.index("of the corpus is lost") < page.said.index("Bytes per token")
+    kept_bytes = page.number("Bytes per token") * page.number("Corpus tokens")
+    assert round(kept_bytes) == len(tamil.encode())

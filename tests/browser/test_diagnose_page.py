@@ -105,8 +105,11 @@ def test_the_visitors_text_outlasts_an_example_and_a_reload(visit, shared):
 def test_what_is_left_of_a_cut_off_file_gets_no_new_tokens_and_compares_with_its_original(visit, shared):
     page = visit("/diagnose?diagnose_tab=Repair")
     load(page, shared / "pasted" / "cut-off.txt")
+    page.wait_for_url(re.compile("tokenizer=file"))
+    unrepaired = page.url
     page.get_by_role("button", name="Apply 1 fix").click()
     expect(page.get_by_text("Part of the original is lost")).to_be_visible()
+    expect(page).not_to_have_url(unrepaired)
     cautions = page.locator(".st-key-repaired")
     expect(cautions).to_contain_text("Keep in mind")
     before = cautions.text_content()

@@ -80,6 +80,7 @@ def test_an_uploaded_corpus_serves_every_page(visit):
     page = visit("/stats?charts=On+a+corpus")
     upload_corpus(page, b"a\nb\nc")
     expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
+    page.wait_for_url(re.compile("corpus_file="))
     page.reload()
     expect(page.locator(".st-key-corpus_numbers")).to_contain_text("Corpus bytes5")
     go_to(page, "Diagnose")
