@@ -120,6 +120,38 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Config:
+    """The keys of one file that accompanies the vocabulary, or those of a GGUF. With no `file`, there is none."""
+
+    file: str = ""
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.values.get(key, default)
+
+
+@dataclass(frozen=True)
+class ChatTemplate:
+    name: str  # a model may have several: "default", "tool_use" and so on
+    source: str
+    file: str
+    pointer: str = ""  # empty if it is the whole file
+
+
+@dataclass(frozen=True)
+class Configs:
+    """What surrounds the tokenizer in a model's folder."""
+
+    tokenizer: Config = Config()  # tokenizer_config.json
+    special_tokens: Config = Config()  # special_tokens_map.json
+    added_tokens: Config = Config()  # added_tokens.json
+    model: Config = Config()  # config.json
+    generation: Config = Config()  # generation_config.json
+    gguf: Config = Config()  # its metadata, under full names, without the lists of tokens, types, scores and merges
+    templates: Sequence[ChatTemplate] = ()  # of several with one name, loaders take the first
+
+
+@dataclass(frozen=True)
 class Spec(_WithCaches):
     model: Model
     name: str = ""
@@ -143,6 +175,7 @@ class Spec(_WithCaches):
     merges_as_pairs: bool = False
     lacks: Literal["vocabulary", "merges"] | None = None  # the half that was not among the files
     config: Mapping[str, Any] = field(default_factory=dict)  # tokenizer_config.json and its companions
+    configs: Configs = Configs()
 
     @cached_property
     def added_ids(self) -> dict[str, int]:
