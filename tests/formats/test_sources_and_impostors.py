@@ -278,3 +278,13 @@ def test_an_oversized_download_is_refused_before_it_starts(fake_hub):
     with pytest.raises(LoadError, match="over the limit"):
         tokenizer.load("owner/model")
     assert not fake_hub.downloads
+
+
+def test_a_folder_yields_its_named_chat_templates_and_no_other_subfolder(tmp_path):
+    for name in ("merges.txt", "additional_chat_templates/tool_use.jinja", "checkpoint-1/merges.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("a b\n")
+    assert [file.name for file in paths.read_path(tmp_path)] == [
+        "additional_chat_templates/tool_use.jinja",
+        "merges.txt",
+    ]

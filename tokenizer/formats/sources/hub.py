@@ -1,24 +1,17 @@
 """Download a model's tokenizer files, and nothing else, from Hugging Face."""
 
 import re
-from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tokenizer import limits
 from tokenizer.errors import LoadError, brief
+from tokenizer.formats.sources import hub_files
 from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, silent
 
 _NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
 _ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([^?#]*).*")
-_CONFIG = "tokenizer_config.json"
-_COMPANIONS = (_CONFIG, "special_tokens_map.json", "added_tokens.json")
-# The first set that the repository has in full is taken.
-_SETS = [
-    ("tokenizer.json",), ("tekken.json",), ("vocab.json", "merges.txt"), ("tokenizer.model",), ("spiece.model",),
-    ("sentencepiece.bpe.model",), ("sentencepiece.model",), ("vocab.txt",), ("qwen.tiktoken",), ("tiktoken.model",),
-]  # fmt: skip
 _TIMEOUT_SECONDS = 20
 
 
@@ -64,14 +57,14 @@ def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[
         progress(0, "Looking up the model")
         listing = hub.model_info(name, files_metadata=True, token=token, timeout=_TIMEOUT_SECONDS).siblings or []
         sizes = {entry.rfilename: entry.size or 0 for entry in listing}
-        wanted = _tokenizer_files(sizes)
+        wanted = hub_files.wanted(sizes)
         if not wanted:
             raise LoadError(f"{name} has no tokenizer files at its top level. Download yours and upload it.")
         limits.FILE_BYTES.check(sum(sizes[file] for file in wanted))
-        paths = []
+        paths = {}
         for done, file in enumerate(wanted, 1):
             progress(done / (len(wanted) + 1), f"Downloading {file}")
-            paths.append(Path(hub.hf_hub_download(name, file, token=token, cache_dir=strangers_folder)))
+            paths[file] = Path(hub.hf_hub_download(name, file, token=token, cache_dir=strangers_folder))
     except LoadError:
         raise
     except errors.GatedRepoError as error:
@@ -86,7 +79,7 @@ def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[
             raise LoadError(
                 f"No file is called {name}, and Hugging Face refused it ({status}). Check the name."
             ) from error
-        paths = [] if strangers_folder else _downloaded_before(name)
+        paths = {} if strangers_folder else _downloaded_before(name)
         if not paths and status == 429:
             raise LoadError(
                 f"Hugging Face is limiting requests, and refused {name}. Wait a few minutes, or give the file itself."
@@ -95,19 +88,15 @@ def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[
             raise LoadError(
                 f"Hugging Face cannot be reached for {name}. Check the network, or give the file itself."
             ) from error
-    limits.FILE_BYTES.check(sum(path.stat().st_size for path in paths))
-    return [File(path.name, path.read_bytes()) for path in paths]
+    limits.FILE_BYTES.check(sum(path.stat().st_size for path in paths.values()))
+    return [File(file, path.read_bytes()) for file, path in paths.items()]
 
 
-def _tokenizer_files(available: Collection[str]) -> list[str]:
-    main = next((files for files in _SETS if all(file in available for file in files)), ())
-    companions = [_CONFIG] if main == _SETS[0] else _COMPANIONS
-    return [*main, *(file for file in companions if file in available)] if main else []
-
-
-def _downloaded_before(name: str) -> list[Path]:
+def _downloaded_before(name: str) -> dict[str, Path]:
     from huggingface_hub import try_to_load_from_cache
 
-    candidates = {file: try_to_load_from_cache(name, file) for files in (*_SETS, _COMPANIONS) for file in files}
+    candidates = {file: try_to_load_from_cache(name, file) for file in hub_files.NAMES}
     cached = {file: Path(path) for file, path in candidates.items() if isinstance(path, str)}
-    return [cached[file] for file in _tokenizer_files(cached)]
+    return {
+        file: cached[file] for file in hub_files.wanted({file: path.stat().st_size for file, path in cached.items()})
+    }

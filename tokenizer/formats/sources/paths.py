@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from tokenizer import limits
 from tokenizer.errors import LoadError
-from tokenizer.formats.sources import gguf_metadata, hub
+from tokenizer.formats.sources import gguf_metadata, hub, hub_files
 from tokenizer.formats.sources.archives import is_clutter
 from tokenizer.formats.sources.files import File
 
@@ -37,13 +37,12 @@ def _names_hub_model(source: str) -> bool:
 
 
 def read_path(path: Path, deep: bool = False) -> list[File]:
-    """A file, or those in a folder. With `deep`, also those in its folders, named by their path within it."""
+    """A file, or a folder's files and chat templates, named by their path within it. `deep` takes every subfolder."""
     try:
         if not path.is_dir():
             return [_read_file(path, path.name)]
-        names = sorted(
-            inner.relative_to(path).as_posix() for inner in path.glob("**/*" if deep else "*") if inner.is_file()
-        )
+        inside = path.glob("**/*") if deep else [*path.glob("*"), *path.glob(f"{hub_files.TEMPLATES_FOLDER}/*.jinja")]
+        names = sorted(inner.relative_to(path).as_posix() for inner in inside if inner.is_file())
         names = [name for name in names if not is_clutter(name)]
         limits.FILES.check(len(names))
         files: list[File] = []
