@@ -10,6 +10,7 @@ from tokenizer.errors import LoadError, brief
 from tokenizer.formats import building
 from tokenizer.formats.assumptions import Assumptions
 from tokenizer.formats.readers.gguf_patterns import PRE_TOKENIZERS, WHOLE_WORD_LOOKUP
+from tokenizer.formats.readers.gguf_roles import KEY
 from tokenizer.formats.readers.sentencepiece_model import (
     CONTROL,
     NORMAL,
@@ -23,9 +24,9 @@ from tokenizer.formats.readers.sentencepiece_model import (
 from tokenizer.formats.sources.files import File
 from tokenizer.formats.sources.gguf_metadata import MAGIC, read_metadata
 from tokenizer.formats.split_inference import settle_pattern
-from tokenizer.spec import AddedToken, Listing, Model, Spec, sequence
+from tokenizer.spec import AddedToken, Config, Configs, Listing, Model, Spec, sequence
 
-_KEY = "tokenizer.ggml."
+_LISTS = {KEY + name for name in ("tokens", "token_type", "scores", "merges", "precompiled_charsmap")}
 
 
 def recognises(file: File) -> bool:
@@ -41,7 +42,7 @@ class _Fields:
         self.types: list[int] = self.column("token_type", int, len(self.tokens)) or [NORMAL] * len(self.tokens)
 
     def get(self, key: str, default: Any = None) -> Any:
-        return self._metadata.get(_KEY + key, default)
+        return self._metadata.get(KEY + key, default)
 
     def column(self, key: str, expected: type, length: int | None = None) -> list[Any]:
         values = self.get(key, [])
@@ -50,7 +51,7 @@ class _Fields:
             or set(map(type, values)) - {expected}
             or len(values) not in (0, length or len(values))
         ):
-            raise LoadError(f"{_KEY}{key} in {self.name} has the wrong type or length. Convert the model again.")
+            raise LoadError(f"{KEY}{key} in {self.name} has the wrong type or length. Convert the model again.")
         return values
 
     def token(self, *roles: str, default: int | None = None) -> list[tuple[str, int]]:
@@ -60,7 +61,8 @@ class _Fields:
 
 
 def read(file: File, assumptions: Assumptions) -> Spec:
-    fields = _Fields(read_metadata(io.BytesIO(file.data), file.name), file.name)
+    metadata = read_metadata(io.BytesIO(file.data), file.name)
+    fields = _Fields(metadata, file.name)
     kind = str(fields.get("model"))
     if kind not in _READERS:
         raise LoadError(
@@ -78,8 +80,9 @@ def read(file: File, assumptions: Assumptions) -> Spec:
         format="GGUF",
         library="llama.cpp",
         added_tokens=added,
-        vocab_listing=Listing(file.name, f"/{_KEY}tokens"),
-        merge_listing=Listing(file.name, f"/{_KEY}merges"),
+        vocab_listing=Listing(file.name, f"/{KEY}tokens"),
+        merge_listing=Listing(file.name, f"/{KEY}merges"),
+        configs=Configs(gguf=Config(file.name, {key: value for key, value in metadata.items() if key not in _LISTS})),
     )
 
 
