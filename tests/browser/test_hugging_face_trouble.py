@@ -5,13 +5,19 @@ from playwright.sync_api import expect
 
 import tokenizer
 from tests.browser.driving import expect_ids, pick, serving, summary, text_box
-from tests.hub_mock import mock_hub
+from tests.formats.format_helpers import on_bytes, write_gguf
+from tests.hub_mock import Hub, Weights, mock_hub
 from tokenizer import samples
 
 
 @pytest.fixture(scope="module")
 def address(browser, tmp_path_factory):
-    with mock_hub(tmp_path_factory.mktemp("hub")) as environment, pytest.MonkeyPatch.context() as patch:
+    folder = tmp_path_factory.mktemp("hub")
+    models = {
+        "someone/deep@refs/pr/3": {"text/tokenizer.json": samples.tokenizer_file("english")},
+        "someone/small-GGUF": {"small-Q4.gguf": Weights(write_gguf(folder / "written").read_bytes())},
+    }
+    with mock_hub(folder, Hub(models)) as environment, pytest.MonkeyPatch.context() as patch:
         for name, value in environment.items():
             patch.setenv(name, value)
         with serving() as (server, _):
@@ -31,6 +37,8 @@ def expect_the_work(page):
         ("busy", "limiting requests"),
         ("gated", "is gated"),
         ("absent", "no file or public"),
+        ("fine@v2", "no revision called v2"),
+        ("fine/text", "no folder or file called text"),
     ],
 )
 def test_a_refusal_is_named(visit, address, model, message):
@@ -50,3 +58,17 @@ def test_a_slow_answer_can_be_cancelled_and_another_model_loads(visit, address):
     pick(page, "someone/fine")
     expect(summary(page)).to_contain_text("someone/fine")
     expect(text_box(page)).to_have_value("my words")
+
+
+def test_a_pasted_address_and_a_gguf_open_and_come_back_by_link_and_from_the_recent_list(visit, address):
+    name, ids = "someone/deep/text@refs/pr/3", tokenizer.load(samples.tokenizer_path("english")).encode("my words")
+    page = visit(address)
+    pick(page, "https://huggingface.co/someone/deep/blob/refs%2Fpr%2F3/text/tokenizer.json")
+    expect(summary(page)).to_contain_text(name)
+    page.wait_for_url("**someone/deep**")
+    expect_ids(visit(page.url), ids)
+    pick(page, "someone/small-GGUF")
+    expect(summary(page)).to_contain_text("someone/small-GGUF/small-Q4.gguf")
+    expect_ids(page, on_bytes().encode("my words"))
+    page.get_by_role("button", name=name).click()
+    expect_ids(page, ids)

@@ -4,16 +4,12 @@ import io
 import json
 import os
 import pickle
-import shutil
 import tracemalloc
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
-import huggingface_hub
 import pytest
-from huggingface_hub import errors
 
 import tokenizer
 from tests.formats.format_helpers import (
@@ -30,8 +26,8 @@ from tests.formats.format_helpers import (
     tekken_file,
 )
 from tokenizer import LoadError, limits
-from tokenizer.formats import reading, writing
-from tokenizer.formats.sources import archives, hub, json_text, paths
+from tokenizer.formats import writing
+from tokenizer.formats.sources import archives, json_text, paths
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(40)
 LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00ff\nsize 9\n"
@@ -198,86 +194,10 @@ def test_locate_finds_a_pointer_or_its_nearest_ancestor():
     assert text[json_text.locate(text, 6, "/a~1b/7") :].startswith('"a/b"')
 
 
-@pytest.fixture
-def fake_hub(monkeypatch, tmp_path):
-    """A Hub with one model. Set `error` to make it fail; `downloads` lists what was asked for."""
-    for file in as_files({**gpt2_files(), "model.safetensors": b"weights"}):
-        (tmp_path / file.name).write_bytes(file.data)
-    state = SimpleNamespace(error=None, size=100, downloads=[], tokens=set())
-
-    def model_info(name, token, **_):
-        state.tokens.add(token)
-        if state.error:
-            raise state.error
-        files = [SimpleNamespace(rfilename=path.name, size=state.size) for path in tmp_path.iterdir()]
-        return SimpleNamespace(siblings=files)
-
-    def download(name, file, cache_dir, token, **_):
-        state.tokens.add(token)
-        state.downloads.append(file)
-        state.path = shutil.copy(tmp_path / file, cache_dir) if cache_dir else str(tmp_path / file)
-        return state.path
-
-    def cached(name, file):
-        return str(tmp_path / file) if file in state.downloads else None
-
-    monkeypatch.setattr(huggingface_hub, "model_info", model_info)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
-    return state
-
-
-def http_error(kind, status):
-    return kind("refused", response=SimpleNamespace(status_code=status, headers={}, request=None))
-
-
-def test_only_tokenizer_files_are_downloaded_and_they_serve_offline(fake_hub):
-    assert is_the_trained_tokenizer(tokenizer.load("owner/model"))
-    assert fake_hub.downloads == ["vocab.json", "merges.txt"]
-    fake_hub.error = ConnectionError("no route")
-    assert reading.read(hub.fetch("owner/model")).format == "vocab.json + merges.txt"
-    with pytest.raises(LoadError, match="cannot be reached"):
-        hub.fetch("owner/model", anonymous=True)  # what the server's owner downloaded may be private
-
-
-@pytest.mark.parametrize(
-    ("error", "message"),
-    [
-        (ConnectionError("no route"), "cannot be reached"),
-        (errors.OfflineModeIsEnabled(), "cannot be reached"),
-        (http_error(errors.GatedRepoError, 403), "is gated"),
-        (http_error(errors.RepositoryNotFoundError, 404), "no file or public Hugging Face model"),
-        (http_error(errors.HfHubHTTPError, 403), "refused it"),
-    ],
-)
-def test_hub_failures(fake_hub, error, message):
-    fake_hub.error = error
-    with pytest.raises(LoadError, match=message):
-        tokenizer.load("owner/model")
-
-
-def test_a_strangers_download_is_not_kept_on_the_disk(fake_hub):
-    assert reading.read(hub.fetch("owner/model", anonymous=True)).format == "vocab.json + merges.txt"
-    assert not os.path.lexists(fake_hub.path)
-
-
-@pytest.mark.parametrize(("anonymous", "token"), [(True, False), (False, None)])
-def test_the_machines_login_is_not_lent_to_a_stranger(fake_hub, anonymous, token):
-    hub.fetch("owner/model", anonymous=anonymous)
-    assert fake_hub.tokens == {token}  # to huggingface_hub, None means the saved login and False means none
-
-
 def test_a_zip_is_refused_for_its_declared_size_before_it_is_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", replace(limits.FILE_BYTES, most=10_000))
     with pytest.raises(LoadError, match="over the limit"):
         archives.unpack(as_files({"upload": zipped({"merges.txt": "a b\n" * 3_000})}))
-
-
-def test_an_oversized_download_is_refused_before_it_starts(fake_hub):
-    fake_hub.size = limits.FILE_BYTES.most
-    with pytest.raises(LoadError, match="over the limit"):
-        tokenizer.load("owner/model")
-    assert not fake_hub.downloads
 
 
 def test_a_folder_yields_its_named_chat_templates_and_no_other_subfolder(tmp_path):

@@ -48,7 +48,7 @@ def _fetch(kind: str, name: str, may_log_in: bool, progress: Progress) -> str:
     if kind == "sample" and name in samples.TITLES:
         files, name = [File(f"{name}.tokenizer.json", samples.tokenizer_file(name))], f"Sample: {samples.TITLES[name]}"
     elif kind == "hub":
-        files = hub.fetch(name, progress, anonymous=not may_log_in)
+        name, files = hub.fetch(name, progress, anonymous=not may_log_in)
     else:
         raise LoadError("This link names no tokenizer that we know. Choose one in the sidebar.")
     return store.open_files(files, name, progress=progress).key

@@ -14,7 +14,7 @@ from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
 from tokenizer.app.widgets import components, plain, uploads, waiting
 from tokenizer.errors import InputError
-from tokenizer.formats.sources import hub
+from tokenizer.formats.sources import hub_names
 from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress
 from tokenizer.showing import printable
@@ -80,7 +80,7 @@ def _open_choice(choice: Mapping[str, Any], current: str, progress: Progress) ->
             file = File("The pasted text", pasted.encode(errors="replace"))
             return _open_files([file], "Pasted file", current, progress)
         case {"typed": str(typed)}:
-            link = f"hub:{hub.model_name(typed)}"
+            link = f"hub:{hub_names.name_of(typed)}"
         case _:
             link = str(choice.get("link"))
     session.open_link(link, progress)

@@ -1,102 +1,108 @@
-"""Download a model's tokenizer files, and nothing else, from Hugging Face."""
+"""Download a model's tokenizer files, and nothing else, from Hugging Face.
 
-import re
+huggingface_hub is imported where it is used, because it is slow to load and most runs never need it.
+"""
+
+from collections.abc import Mapping
+from concurrent.futures import CancelledError
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tokenizer import limits
-from tokenizer.errors import LoadError, brief
-from tokenizer.formats.sources import hub_files
+from tokenizer.errors import LoadError
+from tokenizer.formats.sources import hub_cache, hub_files, hub_gguf, hub_names, hub_refusals
 from tokenizer.formats.sources.files import File
+from tokenizer.formats.sources.hub_files import Choice
+from tokenizer.formats.sources.hub_names import Place
 from tokenizer.progress import Progress, silent
 
-_NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
-_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([^?#]*).*")
+Fetched = tuple[str, list[File]]  # the name of what was chosen, and its files
+
 _TIMEOUT_SECONDS = 20
+_PIECE = 1 << 16
 
 
-def is_name(text: str) -> bool:
-    return _NAME.fullmatch(text) is not None
-
-
-def model_name(typed: str) -> str:
-    """The model that a name or a pasted address stands for."""
-    typed = typed.strip()
-    if not (address := _ADDRESS.fullmatch(typed)):
-        return typed
-    match address[1].strip("/").split("/"):
-        case [*name, "tree" | "blob" | "resolve" | "raw", "main"] if len(name) <= 2:
-            return "/".join(name)
-        case [*name, "blob" | "resolve" | "raw", "main", _] if len(name) <= 2:
-            return "/".join(name)
-        case [*name] if len(name) <= 2:
-            return "/".join(name)
-    raise LoadError(
-        f"{brief(typed, 100)} is not the top level of a model's main branch, and only that can be opened by its "
-        "address. Download the files and give those."
-    )
-
-
-def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> list[File]:
+def fetch(name: str, progress: Progress = silent, anonymous: bool = False) -> Fetched:
     """`anonymous` is for a server that other people use: it leaves out this machine's login, and keeps no download."""
-    if not anonymous:
-        return _fetch(name, progress, None)
-    with TemporaryDirectory() as folder:
-        return _fetch(name, progress, folder)
+    places, refusals = hub_names.places(name), []
+    for place in places:
+        try:
+            return _download(place, progress, anonymous)
+        except (LoadError, CancelledError):
+            raise
+        except Exception as error:  # the HTTP client's errors share no base class across versions of huggingface_hub
+            refusals.append(hub_refusals.explain(error, place, anonymous))
+        if refusals[-1].kind != "no revision":
+            break
+    if refusals[-1].kind == "unavailable" and not anonymous:
+        for place in places:
+            if earlier := _downloaded_before(place, progress):
+                return earlier
+    raise LoadError(refusals[0 if refusals[-1].kind == "no revision" else -1].message)
 
 
-def _fetch(name: str, progress: Progress, strangers_folder: str | None) -> list[File]:
-    # Imported here because it is slow to load and most runs never need it.
+def _download(place: Place, progress: Progress, anonymous: bool) -> Fetched:
     import huggingface_hub as hub
-    from huggingface_hub import errors
 
-    if not is_name(name):
-        raise LoadError(f"{brief(name)} is not a Hugging Face name. Write it like openai-community/gpt2.")
-    token = False if strangers_folder else None
-    try:
-        progress(0, "Looking up the model")
-        listing = hub.model_info(name, files_metadata=True, token=token, timeout=_TIMEOUT_SECONDS).siblings or []
-        sizes = {entry.rfilename: entry.size or 0 for entry in listing}
-        wanted = hub_files.wanted(sizes)
-        if not wanted:
-            raise LoadError(f"{name} has no tokenizer files at its top level. Download yours and upload it.")
-        limits.FILE_BYTES.check(sum(sizes[file] for file in wanted))
-        paths = {}
+    token = False if anonymous else None  # None means the saved login
+    progress(0, "Looking up the model")
+    revision = None if place.revision == hub_names.MAIN else place.revision
+    info = hub.HfApi(token=token).model_info(
+        place.model, revision=revision, files_metadata=True, timeout=_TIMEOUT_SECONDS
+    )
+    sizes = {
+        entry.rfilename: entry.size or 0 for entry in info.siblings or [] if hub_names.is_inner_path(entry.rfilename)
+    }
+    choice = hub_files.choose(place, sizes)
+    first = choice.path(choice.main)
+    url = hub.hf_hub_url(place.model, first, revision=revision)
+
+    if hub_files.is_gguf(first):
+        data = None if anonymous else hub_cache.kept_metadata(place, info.sha or "", first)
+        data = data or _stream_metadata(url, choice.main, token, progress)
+        if not anonymous:
+            hub_cache.keep_metadata(place, info.sha or "", first, data)
+        return str(choice.place), [File(choice.main, data)]
+
+    # A download that meets a rate limit waits for minutes without a word. This request fails at once.
+    sizes[first] = hub.get_hf_file_metadata(url, token=token, timeout=_TIMEOUT_SECONDS).size or sizes[first]
+    wanted, paths = choice.within_limit(sizes), {}
+    with TemporaryDirectory() as scratch:
         for done, file in enumerate(wanted, 1):
             progress(done / (len(wanted) + 1), f"Downloading {file}")
-            paths[file] = Path(hub.hf_hub_download(name, file, token=token, cache_dir=strangers_folder))
-    except LoadError:
-        raise
-    except errors.GatedRepoError as error:
-        raise LoadError(
-            f"{name} is gated. Accept its terms on huggingface.co and run “hf auth login”, or upload its tokenizer."
-        ) from error
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise LoadError(f"There is no file or public Hugging Face model called {name}. Check the spelling.") from error
-    except Exception as error:  # the HTTP client's own errors share no base class across versions of huggingface_hub
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in (401, 403, 404):
-            raise LoadError(
-                f"No file is called {name}, and Hugging Face refused it ({status}). Check the name."
-            ) from error
-        paths = {} if strangers_folder else _downloaded_before(name)
-        if not paths and status == 429:
-            raise LoadError(
-                f"Hugging Face is limiting requests, and refused {name}. Wait a few minutes, or give the file itself."
-            ) from error
-        if not paths:
-            raise LoadError(
-                f"Hugging Face cannot be reached for {name}. Check the network, or give the file itself."
-            ) from error
-    limits.FILE_BYTES.check(sum(path.stat().st_size for path in paths.values()))
-    return [File(file, path.read_bytes()) for file, path in paths.items()]
+            path, folder = choice.path(file), scratch if anonymous else None
+            paths[path] = Path(hub.hf_hub_download(place.model, path, revision=revision, token=token, cache_dir=folder))
+        return _read(choice, paths)
 
 
-def _downloaded_before(name: str) -> dict[str, Path]:
-    from huggingface_hub import try_to_load_from_cache
+def _stream_metadata(url: str, name: str, token: bool | None, progress: Progress) -> bytes:
+    from huggingface_hub import get_session, hf_raise_for_status
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-    candidates = {file: try_to_load_from_cache(name, file) for file in hub_files.NAMES}
-    cached = {file: Path(path) for file, path in candidates.items() if isinstance(path, str)}
-    return {
-        file: cached[file] for file in hub_files.wanted({file: path.stat().st_size for file, path in cached.items()})
-    }
+    headers = build_hf_headers(token=token)
+    headers |= {"Range": f"bytes=0-{limits.FILE_BYTES.most}", "Accept-Encoding": "identity"}
+    with get_session().stream("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS) as response:
+        hf_raise_for_status(response)
+        return hub_gguf.metadata_of(response.iter_bytes(_PIECE), name, progress)
+
+
+def _downloaded_before(place: Place, progress: Progress) -> Fetched | None:
+    paths = hub_cache.downloaded(place)
+    try:
+        choice = hub_files.choose(place, paths)
+    except LoadError:  # what the disk lacks says nothing about the model
+        return None
+    if not hub_files.is_gguf(name := choice.main):
+        return _read(choice, paths)
+    with paths[choice.path(name)].open("rb") as stream:  # another program may have downloaded all of it
+        data = hub_gguf.metadata_of(iter(partial(stream.read, _PIECE), b""), name, progress)
+    return str(choice.place), [File(name, data)]
+
+
+def _read(choice: Choice, paths: Mapping[str, Path]) -> Fetched:
+    """The sizes are checked again, because a listing may leave them out."""
+    files = choice.within_limit({path: local.stat().st_size for path, local in paths.items()})
+    return str(choice.place), [
+        File(file, paths[choice.path(file)].read_bytes()) for file in files if choice.path(file) in paths
+    ]

@@ -1,14 +1,13 @@
 """Turn what the user names into files: paths, folders, or a model on the Hugging Face Hub."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from tokenizer import limits
 from tokenizer.errors import LoadError
-from tokenizer.formats.sources import gguf_metadata, hub, hub_files
+from tokenizer.formats.sources import gguf_metadata, hub, hub_files, hub_names
 from tokenizer.formats.sources.archives import is_clutter
 from tokenizer.formats.sources.files import File
 
@@ -16,7 +15,6 @@ Source = str | os.PathLike[str]
 
 SERVED_VARIABLE = "TOKENIZER_EXPLORER_SOURCE"  # how the serve command hands its SOURCE to the app
 _PIECE = 1 << 16
-_FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|gguf|zip|codes|bpe|vocab|pkl)$", re.IGNORECASE)
 
 
 def gather(sources: Sequence[Source]) -> tuple[str, list[File]]:
@@ -27,13 +25,21 @@ def gather(sources: Sequence[Source]) -> tuple[str, list[File]]:
     if not all(map(os.fspath, sources)):
         raise LoadError("The tokenizer's name is empty. Give a file, a folder or a Hugging Face name.")
     if len(sources) == 1 and isinstance(sources[0], str) and _names_hub_model(first):
-        return first, hub.fetch(first)
+        return hub.fetch(first)
     files = [file for source in sources for file in read_path(Path(source))]
     return Path(first).resolve().name if Path(first).is_dir() else "", files
 
 
 def _names_hub_model(source: str) -> bool:
-    return not os.path.lexists(source) and hub.is_name(source) and not _FILE_ENDING.search(source)
+    """A path that exists wins, and so does one that looks like a slip in typing such a path."""
+    if os.path.lexists(source):
+        return False
+    if hub_names.is_address(source):
+        return True
+    parts = source.split("/")
+    if hub_files.TOKENIZER_ENDING.search(source) and "@" not in source:
+        return hub_names.is_name(source) and len(parts) > 2 and not os.path.lexists(parts[0])
+    return hub_names.is_name(source) and not os.path.lexists("/".join(parts[:2]))
 
 
 def read_path(path: Path, deep: bool = False) -> list[File]:
