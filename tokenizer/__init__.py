@@ -4,10 +4,10 @@ tok = tokenizer.load("vocab.json", "merges.txt")
 tok.encode("text")
 """
 
-from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import EncodeError, LoadError
 from tokenizer.formats import reading
 from tokenizer.formats.sources import paths
+from tokenizer.public import Tokenizer
 
 __version__ = "0.2.0"
 __all__ = ["EncodeError", "LoadError", "load"]

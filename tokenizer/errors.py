@@ -26,6 +26,17 @@ class FieldError(LoadError):
         return FieldError, (self.pointer, str(self))
 
 
+class TemplateError(InputError):
+    """A chat template gave no text. `kind` is "syntax", "refusal" if it called raise_exception, or "failure"."""
+
+    def __init__(self, message: str, line: int | None, kind: str) -> None:
+        super().__init__(message)
+        self.line, self.kind = line, kind
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return TemplateError, (str(self), self.line, self.kind)
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 

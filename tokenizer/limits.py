@@ -29,6 +29,7 @@ class Limit:
 _DAMAGED = "The file is probably damaged: export it again."
 _ONLY_TOKENIZER = "Give only the tokenizer files, without model weights."
 _ELSEWHERE = "Use a smaller input, or the command line."
+_RUNAWAY = "It was stopped. Look for a runaway loop or repeat in the template, or use fewer messages."
 _SIMPLIFY = "Simplify it: look for a repeat inside a repeat."
 
 FILE_BYTES = Limit(100 * MB, "MB", "The size of the files (unpacked or downloaded)", _ONLY_TOKENIZER)
@@ -57,6 +58,9 @@ TRAINING_SYMBOLS = Limit(
     3_000_000, "symbols", "The length of a corpus's different words, added up,", "Use less text.", InputError
 )
 TRAINING_MERGES = Limit(100_000, "merges", "The number of merges to train", "Ask for fewer.", InputError)
+TEMPLATE_SECONDS = Limit(2, "seconds", "The time that a chat template takes", _RUNAWAY, InputError)
+TEMPLATE_BYTES = Limit(400 * MB, "MB", "The memory that a chat template uses", _RUNAWAY, InputError)
+TEMPLATE_OUTPUT = Limit(2_000_000, "characters", "The text that a chat template writes", _RUNAWAY, InputError)
 WORK_SECONDS = Limit(600, "seconds", "The time for one piece of long work", _ELSEWHERE, InputError)
 WORK_BYTES = Limit(3_000 * MB, "MB", "The memory for one piece of long work", _ELSEWHERE, InputError)
 STORE_BYTES = Limit(2_000 * MB, "MB", "The memory that visitors' tokenizers hold", "Use the command line.")

@@ -149,6 +149,8 @@ class Configs:
     generation: Config = Config()  # generation_config.json
     gguf: Config = Config()  # its metadata, under full names, without the lists of tokens, types, scores and merges
     templates: Sequence[ChatTemplate] = ()  # of several with one name, loaders take the first
+    sentencepiece_file: str = ""  # transformers builds from this file in its own way, and may prefer it
+    sentencepiece_data: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -174,8 +176,10 @@ class Spec(_WithCaches):
     pattern_line: int | None = None  # where a file of lines records its split pattern
     merges_as_pairs: bool = False
     lacks: Literal["vocabulary", "merges"] | None = None  # the half that was not among the files
-    config: Mapping[str, Any] = field(default_factory=dict)  # tokenizer_config.json and its companions
     configs: Configs = Configs()
+    splits_special: bool = False  # a special token in the text is cut like any other text
+    loader: str = "file"  # or the version of transformers that made this Spec out of `as_saved`
+    as_saved: "Spec | None" = None
 
     @cached_property
     def added_ids(self) -> dict[str, int]:

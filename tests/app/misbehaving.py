@@ -23,7 +23,7 @@ def hang(progress):
 
 def hoard(progress):
     held = b"x" * 150_000_000
-    time.sleep(1_000)
+    time.sleep(30)
     return held
 
 

@@ -41,7 +41,7 @@ def test_work_runs_in_another_process_that_is_used_again():
 def test_a_tokenizer_py_in_the_current_folder_is_not_taken_for_the_package(tmp_path, monkeypatch):
     (tmp_path / "tokenizer.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(workers, "_idle", [])
+    monkeypatch.setattr(workers.pool, "_idle", [])
     assert run(misbehaving.tell_pid) != os.getpid()
 
 
@@ -56,14 +56,14 @@ def test_a_refusal_arrives_as_it_was_raised_and_a_bug_with_its_traceback():
 @pytest.mark.parametrize(
     ("task", "limit", "most", "message"),
     [
-        (misbehaving.hang, "WORK_SECONDS", 0.2, "The time for"),
-        (misbehaving.hoard, "WORK_BYTES", 100 * limits.MB, "The memory for"),
-        (misbehaving.die, "WORK_SECONDS", 600, "stopped unexpectedly"),
+        (misbehaving.hang, "seconds", 0.2, "The time for"),
+        (misbehaving.hoard, "memory", 100 * limits.MB, "The memory for"),
+        (misbehaving.die, "seconds", 600, "stopped unexpectedly"),
     ],
 )
 def test_work_that_overruns_or_dies_gives_a_message_and_the_next_goes_on(monkeypatch, task, limit, most, message):
     with monkeypatch.context() as patch:
-        patch.setattr(limits, limit, replace(getattr(limits, limit), most=most))
+        patch.setattr(workers.pool, limit, replace(getattr(workers.pool, limit), most=most))
         with pytest.raises(InputError, match=message):
             run(task)
     assert run(misbehaving.tell_pid)

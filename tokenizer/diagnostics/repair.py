@@ -55,7 +55,7 @@ def repair(spec: Spec, wanted: Callable[[Finding], bool], progress: Progress = s
         if (saved and not chosen) or saved == (saved := write(fixed(spec, chosen)).data):
             break
         done += chosen
-        spec = replace(reading.read([File("tokenizer.json", saved)], spec.name), config=spec.config)
+        spec = replace(reading.read([File("tokenizer.json", saved)], spec.name), configs=spec.configs)
         if lost_for_good(diagnosis):
             return Repair(spec, done, Diagnosis([f for f in diagnosis.findings if not (wanted(f) or f.lasting)]), lost)
         diagnosis = diagnose(spec, progress=progress)

@@ -26,9 +26,12 @@ class Pipeline:
         self._needs_spans = any(isinstance(op, Rewrite) and op.only_at_start for op in self._pre_tokenizing)
 
         added = {token.content: token for token in spec.added_tokens if token.content}.values()
-        self._raw_added = Matcher({token.content: token for token in added if not token.normalized})
+        self._raw_added = Matcher(
+            {token.content: token for token in added if not token.normalized}, spec.splits_special
+        )
         self.sought_as = self._normalized_contents([token for token in added if token.normalized])
-        self._normalized_added = Matcher({text: token for token, text in reversed(self.sought_as.items()) if text})
+        sought = {text: token for token, text in reversed(self.sought_as.items()) if text}
+        self._normalized_added = Matcher(sought, spec.splits_special)
 
     def _normalized_contents(self, tokens: Sequence[AddedToken]) -> dict[AddedToken, str]:
         before, after = sum(len(token.content) for token in tokens), 0

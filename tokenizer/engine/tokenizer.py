@@ -48,10 +48,13 @@ class _WordCache(dict[str, list[int]]):
 class Tokenizer:
     """`encode`, `decode` and `trace` are public. The rest serves the app and may change."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, like: "Tokenizer | None" = None) -> None:
+        """If `like` has the very same model, its tables are shared."""
         self.spec = spec
         self.conventions = Conventions.of(spec)
-        self.segmenter = _MODELS[spec.model.kind](spec.model)
+        self.segmenter: Segmenter = (
+            like.segmenter if like and like.spec.model is spec.model else _MODELS[spec.model.kind](spec.model)
+        )
         self.pipeline = Pipeline(spec, self.segmenter)
         self.post_processing = PostProcessing(spec)
         self._decoders = build_section(spec, "decoder", DECODERS)

@@ -65,10 +65,14 @@ def describe(file: File) -> str:
         return verdict
     if file.text is None:
         return f"{file.name} is neither a known binary format nor UTF-8 or UTF-16 text. If text, save it as UTF-8."
+    if companions.is_template(file):
+        return f"{file.name} is only a chat template. Give it together with the tokenizer's own files."
     if file.json is None:
         opening = brief(file.text.strip()[:80], 40)
         return f"{file.name} is text with no vocabulary or merges in it; it starts {opening}. {_GIVE}"
     value = file.json.value
+    if isinstance(value, dict) and {"architectures", "model_type", "transformers_version"} & value.keys():
+        return f"{file.name} is a model's config, not its tokenizer. {_GIVE}"
     if companions.is_companion(file):
         return (
             f"{file.name} is only a tokenizer's config: it has no vocabulary. Give it together with tokenizer.json, "
@@ -76,8 +80,6 @@ def describe(file: File) -> str:
         )
     if not isinstance(value, dict):
         return f"{file.name} is a JSON list, but not of tokens or merges. {_GIVE}"
-    if {"architectures", "model_type", "transformers_version"} & value.keys():
-        return f"{file.name} is a model's config, not its tokenizer. {_GIVE}"
     if isinstance(value.get("error"), str):
         return f"{file.name} is a server's error message: {brief(value['error'])}. Download the file again."
     keys = ", ".join(brief(key, 24) for key in list(value)[:4])

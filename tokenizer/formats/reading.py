@@ -21,7 +21,7 @@ from tokenizer.formats.readers import (
 )
 from tokenizer.formats.sources.archives import unpack
 from tokenizer.formats.sources.files import File
-from tokenizer.spec import Note, Spec
+from tokenizer.spec import Configs, Note, Spec
 
 Found = tuple[Spec, Sequence[File]]  # a tokenizer, and the files that it was read from
 Reader = Callable[[Sequence[File], Assumptions, Mapping[str, Any]], Found | None]  # the mapping is the config
@@ -60,25 +60,50 @@ def read(files: Sequence[File], name: str = "", overrides: Mapping[str, str] | N
         raise LoadError("There are no tokenizer files in this. Give a file such as tokenizer.json.")
     problems = {file.name: problem for file in files if (problem := _problem(file))}
     usable = [file for file in files if file.name not in problems]
-    configs = list(filter(companions.is_companion, usable))
-    config = companions.read_config(configs)
-    candidates = [file for file in usable if file not in configs]
+    config_files = list(filter(companions.is_companion, usable))
+    candidates = [file for file in usable if file not in config_files]
+    configs = _with_sentencepiece(companions.read_configs(config_files), candidates)
     spoilt = [problems[file.name] for file in files if file.name in problems and not impostors.is_bystander(file)]
 
-    found = _read_tokenizer(candidates, config, assumptions, bool(spoilt))
+    found = _read_tokenizer(candidates, companions.settings(configs), assumptions, bool(spoilt))
     if found is None:
-        raise LoadError(spoilt[0] if spoilt else impostors.describe(_most_telling(configs, candidates or files)))
+        raise LoadError(spoilt[0] if spoilt else impostors.describe(_most_telling(config_files, candidates or files)))
     spec, used = found
     assumptions.refuse_unused()
     _check_size(spec)
 
     notes = [note for file in used if file.json for note in file.json.notes] + assumptions.notes
-    notes += [Note("skipped", problem) for problem in problems.values() if " is empty" not in problem][:3]
-    if others := [file.name for file in candidates if file not in used]:
+    notes += _notes_on_problems(files, problems)
+    spec = companions.with_configs(replace(spec, notes=notes), configs)
+    read_too = companions.files_read(spec.configs)
+    if others := [file.name for file in usable if file not in used and file.name not in read_too]:
         listed = ", ".join(others[:4]) + (f" and {len(others) - 4} more" if len(others) > 4 else "")
-        notes.append(Note("skipped", f"Read {' and '.join(file.name for file in used)}. Not used: {listed}."))
-    spec = replace(spec, name=name or " + ".join(file.name for file in used), notes=notes)
-    return companions.with_config(spec, config)
+        unused = Note("skipped", f"Read {' and '.join(file.name for file in used)}. Not used: {listed}.")
+        spec = replace(spec, notes=[*spec.notes, unused])
+    return replace(spec, name=name or " + ".join(file.name for file in used))
+
+
+def _with_sentencepiece(configs: Configs, files: Sequence[File]) -> Configs:
+    file = next(filter(sentencepiece_model.recognises, files), None)
+    return replace(configs, sentencepiece_file=file.name, sentencepiece_data=file.data) if file else configs
+
+
+def _notes_on_problems(files: Sequence[File], problems: Mapping[str, str]) -> list[Note]:
+    """A config that cannot be read is a fault, for loaders stop at it. Any other file is only passed over."""
+    configs = list(filter(companions.has_companion_name, files))
+    cut_off = {
+        file.name: f"{file.name} is cut off, so only its first keys were read."
+        for file in configs
+        if file.name not in problems and file.json and file.json.cut_off
+    }
+    names = {file.name for file in configs}
+    faults = [
+        Note("skipped", text, "unreadable-config", [1], name)
+        for name, text in {**problems, **cut_off}.items()
+        if name in names
+    ]
+    others = [Note("skipped", text) for name, text in problems.items() if name not in names and " is empty" not in text]
+    return faults + others[:3]
 
 
 def config_files(files: Sequence[File]) -> list[File]:
@@ -91,6 +116,8 @@ def _problem(file: File) -> str | None:
     """Why a file cannot be part of a tokenizer. In a folder it is passed over; alone it is the error."""
     if verdict := impostors.identify(file):
         return verdict
+    if companions.is_template(file):
+        return None
     try:
         _ = file.json
     except LoadError as error:

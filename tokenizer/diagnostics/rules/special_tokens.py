@@ -94,7 +94,7 @@ def doubled_start_token(subject: Subject) -> Iterator[Fault]:
     """
     spec, template = subject.spec, subject.tokenizer.post_processing.template(True)
     start = spec.tokens_by_id.get(template[0], "") if template and template[0] is not None else ""
-    chat = str(spec.config.get("chat_template") or "")
+    chat = " ".join(template.source for template in spec.configs.templates)
     in_chat = "bos_token" in chat or start in chat
     # A closing token marks an encoder such as BERT, whose input nobody starts by hand.
     if not start or not (in_chat or template[-1] is None):
@@ -110,17 +110,6 @@ def doubled_start_token(subject: Subject) -> Iterator[Fault]:
         )
 
 
-def _config_file(subject: Subject, pointer: str) -> str:
-    """Of several files with the key, the last counts."""
-    if not pointer:
-        return companions.ADDED_TOKENS_FILE
-    key = pointer.split("/")[1]
-    holding = [
-        file.name for file in subject.files if "tokenizer.json" not in file.name and f'"{key}"' in (file.text or "")
-    ]
-    return max(holding, default="tokenizer_config.json")
-
-
 @rule(
     "error",
     "tokenizers never reads the config. Tools that do read it disagree with those that do not.",
@@ -132,19 +121,15 @@ def config_wrong_id(subject: Subject) -> Iterator[Fault]:
     The files come from different versions. A server that stops at the config's end token may never stop.
     """
     known = _known_ids(subject.spec)
-    wrong = [
-        (pointer, content, id_)
-        for pointer, content, id_, _ in companions.named_tokens(subject.spec.config)
-        if id_ is not None and known.get(content, id_) != id_
-    ]
+    named = companions.named_tokens(subject.spec.configs)
+    wrong = [token for token in named if token.id is not None and known.get(token.content, token.id) != token.id]
     if wrong:
-        pointer, content, id_ = wrong[0]
-        file = _config_file(subject, pointer)
+        file, _, content, id_, _ = wrong[0]
         yield Fault(
             f"{file} gives {quoted(content)} id {id_}, but the tokenizer gives it {known[content]}.",
-            [at or f"/{escape_key(content)}" for at, content, _ in wrong if bool(at) == bool(pointer)],
+            [token.pointer for token in wrong if token.file == file],
             subject.demonstrate([content], lambda trace: f"It gives {' '.join(map(str, trace.ids))}, not {id_}."),
-            count=len({content for _, content, _ in wrong}),
+            count=len({token.content for token in wrong}),
             file=file,
         )
 
@@ -160,16 +145,14 @@ def config_token_absent(subject: Subject) -> Iterator[Fault]:
     A loader that reads the config may add it under a new id, which a trained model has no embedding for.
     """
     known = _known_ids(subject.spec)
-    named = companions.named_tokens(subject.spec.config)
-    absent = {content: pointer for pointer, content, _, _ in reversed(list(named)) if content not in known}
+    absent = [token for token in companions.named_tokens(subject.spec.configs) if token.content not in known]
     if absent and not subject.notes("cut-off-file"):
-        contents = list(reversed(absent))
-        file = _config_file(subject, absent[contents[0]])
+        file, contents = absent[0].file, list(dict.fromkeys(token.content for token in absent))
         yield Fault(
             f"{file} names {some_quoted(contents)}, which the tokenizer lacks, so it is encoded as ordinary text.",
-            [absent[content] or f"/{escape_key(content)}" for content in contents],
+            [token.pointer for token in absent if token.file == file],
             subject.demonstrate(contents, lambda trace: f"It comes out as {subject.shown(trace)}."),
             Fix("Add as special tokens.", lambda spec: edits.with_special_tokens(spec, contents), safe=False),
-            count=len(absent),
+            count=len(contents),
             file=file,
         )

@@ -22,8 +22,8 @@ class Match(NamedTuple):
 class Matcher:
     """Finds the leftmost added token, and of those the longest. `tokens` is keyed by the text to look for."""
 
-    def __init__(self, tokens: Mapping[str, AddedToken]) -> None:
-        self._tokens = tokens
+    def __init__(self, tokens: Mapping[str, AddedToken], splits_special: bool = False) -> None:
+        self._tokens, self._splits_special = tokens, splits_special
         lengths: dict[str, set[int]] = {}
         for text in tokens:
             lengths.setdefault(text[0], set()).add(len(text))
@@ -37,6 +37,8 @@ class Matcher:
     def split(self, text: str) -> Iterator[Match]:
         done = 0
         for start, end, token in self._occurrences(text):
+            if token.special and self._splits_special:
+                continue
             if token.single_word and _WORD_CHARACTER.search(text[max(start - 1, 0) : start] + text[end : end + 1]):
                 continue
             if token.lstrip:

@@ -42,6 +42,12 @@ def _recognises(file: File, is_alone: bool) -> bool:
     return marked and _UNKNOWN_LINE.search(text) is not None and spaced <= max(3, len(file.lines) // 100)
 
 
+def _content(entry: object) -> str:
+    """A config gives a token as its text, or as an object with the text and flags."""
+    content = entry.get("content") if isinstance(entry, dict) else entry
+    return content if isinstance(content, str) else ""
+
+
 def _read_file(file: File, assumptions: Assumptions, config: Mapping[str, Any]) -> Spec:
     limits.ENTRIES.check(len(file.lines))
     lines = [line.strip(" \t") for line in file.lines]
@@ -68,7 +74,7 @@ def _read_file(file: File, assumptions: Assumptions, config: Mapping[str, Any]) 
             assumptions.settle("lowercase", guess, f"{cased:,} of {len(tokens):,} tokens have a capital.") == "yes"
         )
     roles = {
-        role: next((t for t in (str(config.get(f"{role}_token")), name, f"<{role}>") if t in ids), None)
+        role: next((t for t in (_content(config.get(f"{role}_token")), name, f"<{role}>") if t in ids), None)
         for role, name in _ROLES.items()
     }
     before, after = ([(token, ids[token])] if token else [] for token in (roles["cls"], roles["sep"]))

@@ -1,8 +1,9 @@
-"""What runs in a worker process: take a task from the server, report on it, answer, and wait for the next.
+"""What runs in a worker process: take a task from the pool, report on it, answer, and wait for the next.
 
-Only the server writes to this process, so the pickles here never come from a visitor's file.
+Only the pool writes to this process, so the pickles here never come from a visitor's file.
 """
 
+import faulthandler
 import os
 import pickle
 import signal
@@ -13,10 +14,10 @@ from contextlib import suppress
 
 import psutil
 
-from tokenizer import limits
 from tokenizer.errors import InputError
 
 _SECONDS_BETWEEN_REPORTS = 0.05
+_GRACE_SECONDS = 5
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # the name exists only on Windows
 
 
@@ -26,8 +27,14 @@ def _send(*message: object) -> None:
     sys.__stdout__.buffer.flush()
 
 
-def _do_a_task() -> None:
-    task, arguments = pickle.load(sys.stdin.buffer)
+def _do_a_task(nowhere: int) -> None:
+    task, arguments, seconds, memory, low_priority = pickle.load(sys.stdin.buffer)
+    if low_priority:
+        with suppress(psutil.Error):
+            psutil.Process().nice(_LOW_PRIORITY)
+    # The pool stops work that overruns. This ends it even if the pool's own process has been killed.
+    faulthandler.dump_traceback_later(seconds.most + _GRACE_SECONDS, exit=True, file=nowhere)
+    _send("progress", os.getpid(), (0.0, "Starting"))
     last_report = -_SECONDS_BETWEEN_REPORTS
 
     def progress(done: float, doing: str) -> None:
@@ -41,21 +48,21 @@ def _do_a_task() -> None:
     except InputError as error:
         _send("error", error)
     except MemoryError:
-        _send("error", limits.WORK_BYTES.refusal())
+        _send("error", memory.refusal())
     except Exception:
         _send("error", RuntimeError(traceback.format_exc()))
     else:
         _send("result", result)
+    faulthandler.cancel_dump_traceback_later()
 
 
 def main() -> None:
     sys.stdout = sys.stderr  # a stray print must not get among the pickles
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C ends the server, and that closes our pipes
-    with suppress(psutil.Error):
-        psutil.Process().nice(_LOW_PRIORITY)  # visitors who are typing come first
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C ends our parent, and that closes our pipes
+    nowhere = os.open(os.devnull, os.O_WRONLY)
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            _do_a_task()
+            _do_a_task(nowhere)
 
 
 if __name__ == "__main__":

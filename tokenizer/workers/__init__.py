@@ -1,0 +1,1 @@
+"""Other processes, for work that must have a cap on its time and memory."""
