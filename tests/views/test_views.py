@@ -91,7 +91,7 @@ def test_text_past_the_limit_is_refused():
 def test_pasted_ids_are_shown_as_given():
     result = explore(ENGLISH, View("tensor([116, 104, 101, 99999])", "ids"))
     assert result["decoded"] == "the"
-    assert [(chip["id"], chip["kind"]) for chip in result["strip"]][2:] == [(101, "ordinary"), (99999, "unknown")]
+    assert [(chip["id"], chip["kind"]) for chip in result["strip"]][2:] == [(101, "ordinary"), (99999, "absent")]
 
 
 def test_a_character_split_across_tokens_is_captioned_and_counted_as_javascript_does():

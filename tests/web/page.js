@@ -12,6 +12,11 @@ window.HTMLElement.prototype.scrollIntoView = () => {};
 
 export const DATA = JSON.parse(readFileSync(process.env.VIEW_DATA, "utf8"));
 
+const HOST = { tokenizer: "t", arrival: { id: "", resumes: false }, mergeCount: 1000, examples: [], presenting: false, compact: false };
+
+/** The Explore component's data for one of those views. */
+export const exploring = (name, view = {}, changes = {}) => ({ ...HOST, signature: name, result: DATA[name].result, view: { ...DATA[name].view, ...view }, ...changes });
+
 /** Mount a component on an empty page. `sent(name)` lists the details of its events. */
 export function show(mount, data) {
   document.body.replaceChildren();

@@ -24,6 +24,8 @@ VIEWS = {
     "the": View(" the"),
     "owl": View("🦉 שלום <b>"),
     "hex": View("74 68 65", "hex"),
+    "ids": View("[32, 116, 257, 46, -100]", "ids", against="[260, 46, -100]"),
+    "batch": View("[[116, 257], [116, 104, 101]]", "ids"),
     "cafe": View("cafe"),
     "limited": View(" the", merges=1),
     "added": View("a<|endoftext|>"),

@@ -10,6 +10,7 @@ from tokenizer import __version__
 from tokenizer.cli.check import check
 from tokenizer.cli.compare import compare
 from tokenizer.cli.convert import convert
+from tokenizer.cli.decode import decode
 from tokenizer.cli.encode import encode
 from tokenizer.cli.repair import repair
 from tokenizer.cli.serve import serve
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, encode, stats, check, repair, convert, compare, train, grade],
+    commands=[serve, encode, decode, stats, check, repair, convert, compare, train, grade],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

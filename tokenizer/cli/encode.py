@@ -2,10 +2,10 @@ import sys
 from typing import Any
 
 import click
-from rich.text import Text
 
 from tokenizer import limits
 from tokenizer.cli import common
+from tokenizer.cli.token_line import token_line
 from tokenizer.engine.steps import Step, all_steps
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
@@ -13,8 +13,6 @@ from tokenizer.errors import counted
 from tokenizer.formats.sources.files import File, read_text
 from tokenizer.inputs import parse_input
 from tokenizer.showing import label, visible
-
-_COLOURS = ["#c2daff", "#ffdfb3", "#b7ead7", "#facde2", "#f2efb4", "#ddcdff"]
 
 
 @click.command()
@@ -68,15 +66,7 @@ def _describe(step: Step, tokenizer: Tokenizer) -> str:
 
 def _print_tokens(tokenizer: Tokenizer, trace: Trace) -> None:
     screen = common.console()
-    line = Text()
-    for at, token in enumerate(trace.tokens):
-        shown = label(token.text, tokenizer.conventions)
-        # Without colour, brackets show where the tokens are.
-        line.append(
-            shown if screen.color_system and not screen.no_color else f"[{shown}]",
-            f"black on {_COLOURS[at % len(_COLOURS)]}",
-        )
-    screen.print(line)
+    screen.print(token_line(screen, (label(token.text, tokenizer.conventions) for token in trace.tokens)))
     screen.print(" ".join(map(str, trace.ids)))
     for start, end in trace.dropped:
         screen.print(f"dropped: {visible(trace.text[start:end])} at {start}-{end}", style="red")

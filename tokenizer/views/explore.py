@@ -5,15 +5,18 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, TypedDict
 
 from tokenizer import limits
+from tokenizer.comparison.id_check import IdChecker, bare
+from tokenizer.comparison.id_difference import paired
 from tokenizer.engine.text.alphabet import is_utf8, to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
-from tokenizer.engine.trace import Token, Trace
+from tokenizer.engine.trace import Trace
 from tokenizer.errors import InputError, counted
-from tokenizer.inputs import parse_ids, parse_input
+from tokenizer.inputs import IdRow, PastedIds, parse_ids, parse_input
 from tokenizer.showing import opening, printable
 from tokenizer.views.losses import explain_losses
+from tokenizer.views.pasted_ids import Against, against, mark_sentences, pasted_strip, row_title, verdict
 from tokenizer.views.pipeline import StageRow, pipeline
-from tokenizer.views.strip import Chip, strip, token_chip
+from tokenizer.views.strip import Chip, strip
 from tokenizer.views.walkthrough import Walkthrough, walkthrough
 from tokenizer.vocabulary.examples import DEFAULT_TEXT, Example
 from tokenizer.vocabulary.merges import Merges
@@ -29,10 +32,13 @@ class Typed:
 
     text: str = DEFAULT_TEXT
     input: Literal["text", "hex", "bits", "ids"] = "text"
+    against: str | None = None  # a second list of ids
 
     def content(self, tokenizer: Tokenizer) -> str | bytes:
         limits.PAGE_TEXT.check(len(self.text))
-        return tokenizer.decode(parse_ids(self.text)) if self.input == "ids" else parse_input(self.text, self.input)
+        if self.input == "ids":
+            return "\n".join(tokenizer.decode(row.ids) for row in parse_ids(self.text).rows)
+        return parse_input(self.text, self.input)
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class Place:
     """Where the visitor is in the text's tokens and steps."""
 
     merges: int | None = None  # use only this many
+    row: int = 0  # of a batch of ids
     start: int = 0  # the first token in the strip
     focus: int = 0  # the first token in the stepper
     word: int | None = None  # step through this word only
@@ -90,7 +97,10 @@ class Result(TypedDict, total=False):
     pipeline: list[StageRow]
     asText: str | None
     asHex: str | None
-    decoded: str  # only for pasted ids
+    # Only for pasted ids:
+    decoded: str
+    rows: list[str]  # the title of each row of a batch
+    against: Against
 
 
 class ExploreData(TypedDict):
@@ -111,14 +121,18 @@ def explore(tokenizer: Tokenizer, view: View, reach: Reach | None = None) -> Res
     """Pass the tokenizer's `reach` if it is at hand."""
     tokenizer = tokenizer.with_merges(view.merges)
     try:
-        content = view.content(tokenizer)
-        limits.PAGE_TEXT.check(len(content))
-        trace = tokenizer.trace(content, add_special_tokens=view.input != "ids")
-        decoded = tokenizer.decode(token.id for token in trace.tokens if token.span)
+        return _of_ids(tokenizer, view, reach) if view.input == "ids" else _of_text(tokenizer, view, reach)
     except InputError as error:
         return {"error": printable(str(error))}
+
+
+def _of_text(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
+    content = view.content(tokenizer)
+    limits.PAGE_TEXT.check(len(content))
+    trace = tokenizer.trace(content)
+    decoded = tokenizer.decode(token.id for token in trace.tokens if token.span)
     start = view.start if view.start < len(trace.tokens) else 0
-    result: Result = {
+    return {
         "strip": strip(tokenizer, trace, start, TOKENS_SHOWN),
         "window": {"start": start, "size": TOKENS_SHOWN, "total": len(trace.tokens)},
         "ids": trace.ids,
@@ -131,7 +145,6 @@ def explore(tokenizer: Tokenizer, view: View, reach: Reach | None = None) -> Res
         "asText": None if view.input == "text" else as_text(trace.text),
         "asHex": to_bytes(trace.text).hex(" ") if view.input != "text" else None,
     }
-    return result | _pasted_ids(tokenizer, parse_ids(view.text), trace) if view.input == "ids" else result
 
 
 def _walkthrough(tokenizer: Tokenizer, trace: Trace, view: View, start: int) -> Walkthrough:
@@ -175,27 +188,54 @@ def _round_trip(trace: Trace, decoded: str) -> RoundTrip:
     return {"exact": False, "text": ", ".join(filter(None, problems)) or "decodes to a different text"}
 
 
-def _pasted_ids(tokenizer: Tokenizer, ids: list[int], trace: Trace) -> Result:
-    """The strip shows the ids as given, which need not be the ones that their text encodes to."""
-    tokens_by_id = tokenizer.spec.tokens_by_id
-    absent = [id_ for id_ in ids if id_ not in tokens_by_id]
-    result: Result = {"decoded": as_text(trace.text)}
-    if ids == trace.ids:
-        return result
-    tokens = [
-        Token(id_, tokens_by_id.get(id_, f"no id {id_}"), None, "ordinary" if id_ in tokens_by_id else "unknown")
-        for id_ in ids
-    ]
-    remark = (
-        f"{counted(len(absent), 'id')} not in the vocabulary"
-        if absent
-        else "this text encodes to other ids, stepped through below"
-    )
-    part = f", the first {TOKENS_SHOWN} shown" if len(ids) > TOKENS_SHOWN else ""
-    return result | {
-        "strip": [token_chip(tokenizer, token, index) for index, token in enumerate(tokens[:TOKENS_SHOWN])],
-        "window": {"start": 0, "size": len(ids), "total": len(ids)},
-        "ids": ids,
-        "summary": counted(len(ids), "token") + part,
-        "roundTrip": {"exact": False, "text": remark},
+def _of_ids(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
+    """The strip shows the ids as given. The steps are those of their text, which may encode to others."""
+    limits.PAGE_TEXT.check(len(view.text))
+    pasted, checker = parse_ids(view.text), IdChecker(tokenizer)
+    pairs, other, problem = _second_list(pasted, view.against)
+    rows = [a for a, _ in pairs] or pasted.rows
+    index = view.row if view.row < len(rows) else 0
+    row, checked = rows[index], checker.check(rows[index])
+    limits.PAGE_TEXT.check(len(checked.text))
+    trace = bare(tokenizer).trace(checked.text)
+    start = view.start if view.start < len(row.ids) else 0
+    chips = pasted_strip(tokenizer, row, checked, trace, range(start, min(start + TOKENS_SHOWN, len(row.ids))))
+    first = next((chip["focus"] for chip in chips if "focus" in chip), 0)
+    decoded = tokenizer.decode(row.ids)
+    masked = row.labelled.count(False) if row.labelled else 0
+    result: Result = {
+        "strip": chips,
+        "window": {"start": start, "size": TOKENS_SHOWN, "total": len(row.ids)},
+        "ids": list(row.ids),
+        "summary": counted(len(row.ids), "token") + (f", {masked:,} masked by the labels" if masked else ""),
+        "roundTrip": {"exact": checked.passes and not pasted.remarks, "text": verdict(checked)},
+        "losses": [*pasted.remarks, *mark_sentences(checked, "A: " if pairs else "")],
+        "walkthrough": _walkthrough(tokenizer, trace, view, first),
+        "why": _why(tokenizer, trace, view.word, reach),
+        "pipeline": pipeline(tokenizer, trace, tokenizer.decode(trace.ids)),
+        "asText": decoded,
+        "asHex": to_bytes(decoded).hex(" "),
+        "decoded": decoded,
     }
+    if len(rows) > 1:
+        result["rows"] = [
+            row_title(at, own, checker.check(own), pairs[at][1] if pairs else None) for at, own in enumerate(rows)
+        ]
+    if problem:
+        result["against"] = {"error": problem}
+    elif other:
+        result["against"] = against(tokenizer, checked, checker.check(pairs[index][1]))
+        result["against"]["remarks"] += [f"B: {remark}" for remark in other.remarks]
+    return result
+
+
+def _second_list(first: PastedIds, typed: str | None) -> tuple[list[tuple[IdRow, IdRow]], PastedIds | None, str]:
+    """The pairs of rows, the second list, and any error. An error in the second list leaves the first on show."""
+    if not typed or typed.isspace():
+        return [], None, ""
+    try:
+        limits.PAGE_TEXT.check(len(typed))
+        second = parse_ids(typed)
+        return paired(first, second), second, ""
+    except InputError as error:
+        return [], None, printable(f"B: {error}")

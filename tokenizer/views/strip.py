@@ -20,7 +20,7 @@ _TOKENS_IN_A_ROW = 40
 class Chip(TypedDict, total=False):
     """A token, or a stretch of text that no token stands for. Only a token has an `id`."""
 
-    kind: Required[str]  # a TokenKind, or "dropped", "partly" (dropped), "removed" or "truncated"
+    kind: Required[str]  # a TokenKind, or "dropped", "partly" (dropped), "removed", "truncated", "masked" or "absent"
     text: Required[str]
     span: Required[Span | None]
     index: int
@@ -35,6 +35,11 @@ class Chip(TypedDict, total=False):
     units: list[int]  # the span as JavaScript counts
     direction: str | None
     breaks: bool
+    flag: str  # it gets a warning sign with these words, if any, and the `reason` in full
+    reason: str
+    position: int  # among pasted ids
+    focus: int  # the token of the trace that a pasted id leads to
+    masked: bool  # by its label
 
 
 class Row(TypedDict):

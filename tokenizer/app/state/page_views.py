@@ -10,7 +10,7 @@ from typing import ClassVar, Literal
 
 from tokenizer.views.explore import Place, Typed
 
-_TEXT = frozenset({"text", "input"})
+_TEXT = frozenset({"text", "input", "against"})
 _CORPUS = frozenset({"corpus", "corpus_file", "corpus_name"})
 
 # These mean something only for the tokenizer that they were chosen on.

@@ -103,7 +103,7 @@ def change(kind: type[Common], **changes: Any) -> None:
     if (after.text, after.input) != (before.text, before.input):
         visit().text_is_gone = False
         if kind is not ExploreView:  # its place was in the text before
-            change(ExploreView, word=None, start=0, focus=0, step=None)
+            change(ExploreView, row=0, word=None, start=0, focus=0, step=None)
 
 
 def bound(kind: type[Common], name: str, shown: object = _ABSENT, **also: Any) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 // The text box, with a highlight behind it, and the controls for what it holds.
 import { button, el, fill, number } from "./dom.js";
+import { looksLikeIds } from "./id_controls.js";
 import { menu } from "./menu.js";
 
 const NOTCHES = 200;
@@ -10,7 +11,10 @@ export class Editor {
   constructor(onEdit) {
     this.onEdit = onEdit;
     this.box = el("textarea", { "aria-label": "Text", rows: 1, spellcheck: "false", dir: "auto", placeholder: "Type or paste some text" });
-    this.box.oninput = () => onEdit({ text: this.box.value });
+    this.box.oninput = () => {
+      this.showForm();
+      onEdit({ text: this.box.value });
+    };
     this.backdrop = el("div.backdrop", { "aria-hidden": "true", dir: "auto" });
     this.examples = menu("Examples", "clutter");
     this.formInUse = el("span.setting");
@@ -20,7 +24,20 @@ export class Editor {
   /** Only for a deliberate change. Writing the host's echo back would drop keystrokes. */
   set(text, input) {
     [this.box.value, this.input] = [text, input];
-    fill(this.formInUse, FORMS[input] && [FORMS[input], button("Back to text", () => this.switchTo("text"))]);
+    this.showForm();
+  }
+
+  showForm() {
+    const { input, box } = this;
+    const offer = input === "text" && !this.data?.compact && looksLikeIds(box.value);
+    fill(this.formInUse,
+      FORMS[input] && [FORMS[input], button("Back to text", () => this.switchTo("text"))],
+      offer && ["This looks like token ids.", button("Read as ids", () => this.readAsIds())]);
+  }
+
+  readAsIds() {
+    this.choose(this.box.value, "ids");
+    this.box.focus();
   }
 
   update(data) {
@@ -45,6 +62,7 @@ export class Editor {
     // Converting needs the result for what the box holds now.
     this.wantedForm = view.input === from && asInBox(view.text) === typed ? null : form;
     if (this.wantedForm || form === from) return;
+    if (from === "text" && form === "ids" && looksLikeIds(typed)) return this.readAsIds();
     const before = this.beforeSwitch?.became === typed ? this.beforeSwitch : { text: typed, input: from };
     this.choose(before.input === form ? before.text : converted(typed, from, form, result), form);
     this.beforeSwitch = { ...before, became: this.box.value };

@@ -3,19 +3,22 @@
 // clicker goes past either end, and "action" for Share, Present and a token's card.
 import { choices, depthInPage, el, fill } from "./dom.js";
 import { Editor, MergeLimit } from "./editor.js";
+import { IdControls } from "./id_controls.js";
 import { section } from "./menu.js";
 import { Outcome } from "./outcome.js";
 import { saveSvg } from "./save_svg.js";
 import { drawToolbar } from "./toolbar.js";
 
 const DRAWN_HERE = ["step", "predict"];
+const TYPED = ["text", "input", "against"]; // these outlast a change of tokenizer
 const ROWS_WHILE_PRESENTING = 5;
 
 class Explore {
   constructor(send) {
     this.send = send;
     this.view = {};
-    this.editor = new Editor((typed) => this.edit({ ...typed, word: null, start: 0, focus: 0, step: null }));
+    this.editor = new Editor((typed) => this.edit({ ...typed, row: 0, word: null, start: 0, focus: 0, step: null }));
+    this.ids = new IdControls((changes) => this.edit(changes));
     this.limit = new MergeLimit((merges) => this.edit({ merges, start: 0, focus: 0, step: null }));
     this.outcome = new Outcome({
       onChange: (changes) => this.tell(Object.keys(changes).every((key) => DRAWN_HERE.includes(key)) ? "place" : "view"),
@@ -25,7 +28,7 @@ class Explore {
       onOverrun: (direction) => send("overrun", direction),
     });
     const { stepper } = this.outcome;
-    this.editor.box.onkeydown = ({ key }) => { if (key === "Escape") stepper.element.focus(); };
+    this.editor.box.onkeydown = this.ids.box.onkeydown = ({ key }) => { if (key === "Escape") stepper.element.focus(); };
     this.toolbar = drawToolbar(stepper.element, (action) => send("action", { action }));
     this.fillMenu(this.toolbar.more);
     [this.problem, this.copied] = [el("p.problem", { role: "alert" }), el("span.hint", { role: "status" })];
@@ -33,8 +36,8 @@ class Explore {
       el("div.row.top", {},
         el("div.title", {}, el("h1", {}, "Tokenizer Explorer"), " ", el("span.clutter", {}, "See how text becomes tokens, one merge at a time.")),
         el("span.push", {}, this.copied, " ", this.toolbar)),
-      this.editor.element,
-      el("div.row.settings", {}, this.editor.formInUse, this.limit.element),
+      this.editor.element, this.ids.second,
+      el("div.row.settings", {}, this.editor.formInUse, this.ids.settings, this.limit.element),
       this.problem, this.outcome.element);
   }
 
@@ -66,7 +69,12 @@ class Explore {
 
   edit(changes) {
     Object.assign(this.view, changes);
+    this.showInputs();
     this.tell("view");
+  }
+
+  showInputs() {
+    this.ids.show(this.view.input === "ids");
   }
 
   tell(event) {
@@ -78,10 +86,14 @@ class Explore {
     this.data = data;
     const hasArrived = data.arrival.id && data.arrival.id !== before?.arrival.id;
     const isReplaced = !before || (hasArrived && !data.arrival.resumes);
-    if (isReplaced) this.editor.set(data.view.text, data.view.input);
+    if (isReplaced) {
+      this.editor.set(data.view.text, data.view.input);
+      this.ids.set(data.view.against);
+    }
     if (isReplaced || data.tokenizer !== before.tokenizer) {
-      const { text, input } = isReplaced ? data.view : this.view;
-      Object.assign(this.view, data.view, { text, input });
+      const typed = isReplaced ? [] : TYPED.map((name) => [name, this.view[name]]);
+      Object.assign(this.view, data.view, Object.fromEntries(typed));
+      this.showInputs();
       this.limit.set(data.view.merges, data.mergeCount);
     }
     if (hasArrived && !isReplaced) this.tell("view");
@@ -94,6 +106,7 @@ class Explore {
     if (!isReplaced && data.signature === before.signature && data.presenting === before.presenting) return;
 
     fill(this.problem, data.result.error);
+    this.ids.showRows(data.result.rows, this.view.row);
     this.outcome.element.hidden = Boolean(data.result.error);
     this.outcome.stepper.listRows = data.presenting ? ROWS_WHILE_PRESENTING : undefined;
     if (!data.result.error) this.outcome.show(data.result, this.view);

@@ -1,4 +1,5 @@
 // What a text becomes: its tokens, what was lost, the stepper and the pipeline. It needs no host.
+import { drawColumns } from "./columns.js";
 import { button, chip, el, fill, number } from "./dom.js";
 import { EncodingStepper } from "./encoding_stepper.js";
 import { describeToken, drawStrip } from "./strip.js";
@@ -23,20 +24,21 @@ export class Outcome {
     [this.counts, this.decoded, this.losses] = [el("p.counts"), el("p.decoded"), el("div.losses")];
     [this.paging, this.detail, this.why] = [el("div.row.hint"), el("p.hint.detail.clutter"), el("p.why", { "aria-live": "polite" })];
     this.strip = el("div.strip", { role: "group", "aria-label": "Tokens", onmouseleave: () => this.point(null) });
-    this.stages = el("table");
+    [this.stages, this.against] = [el("table"), el("div.against")];
     const toggle = (event) => {
       event.preventDefault();
       this.change({ pipeline: !this.view.pipeline });
     };
     this.pipeline = el("details.pipeline.clutter", {}, el("summary", { onclick: toggle }, "Before and after merging: the whole pipeline"), this.stages);
-    this.element = el("div", {}, this.counts, this.decoded, this.strip, this.paging, this.losses, this.detail, this.why, this.stepper.element, this.pipeline);
+    this.element = el("div", {}, this.against, this.counts, this.decoded, this.strip, this.paging, this.losses, this.detail, this.why, this.stepper.element, this.pipeline);
   }
 
   /** `view` is shared with the owner, and changed in place. */
   show(result, view) {
     Object.assign(this, { result, view });
     const { exact, text } = result.roundTrip;
-    fill(this.counts, result.summary, el(`span.${exact ? "hint" : "bad"}`, {}, exact ? " ✓ " : " ⚠ ", text));
+    fill(this.against, result.against && drawAgainst(result.against));
+    fill(this.counts, result.against?.summary && "A: ", result.summary, el(`span.${exact ? "hint" : "bad"}`, {}, exact ? " ✓ " : " ⚠ ", text));
     fill(this.decoded, result.decoded !== undefined && [el("span.hint", {}, "Decodes to "), el("bdi", {}, result.decoded)]);
     fill(this.losses, result.losses.map((sentence) => el("p", {}, sentence)));
     fill(this.stages, result.pipeline.map(drawStage));
@@ -90,7 +92,7 @@ export class Outcome {
     fill(this.detail, token ? [chip(token.text), " ", describeToken(token)] : [UNDER[this.view.show], ...signs, CLICK].join(" "));
   }
 
-  select({ word, index }) {
+  select({ word, index: position, focus: index = position }) {
     if (word === null || word === undefined) return;
     const [first, last] = this.result.walkthrough.tokens;
     this.change({ word, step: null, focus: index >= first && index < last ? this.view.focus : index });
@@ -110,6 +112,13 @@ function onTokenKey(event, node, tokens) {
   if (!move) return;
   event.preventDefault();
   tokens[tokens.indexOf(node) + move]?.focus();
+}
+
+function drawAgainst({ error, summary, columns, remarks }) {
+  if (error) return el("p.problem", { role: "alert" }, error);
+  // Only the strip's tokens are final tokens, which scripts find by their ids.
+  const drawn = columns.length > 0 && drawColumns(columns, (node) => node.removeAttribute("data-token-id"));
+  return [el("p.counts", {}, summary), drawn, el("div.losses", {}, remarks.map((sentence) => el("p", {}, sentence)))];
 }
 
 function drawStage({ section, name, purpose, pieces, change }) {

@@ -10,6 +10,7 @@ const MARKS = {
   inserted: "inserted",
   padding: "padding",
   added: "added",
+  masked: "masked",
 };
 const MEANINGS = {
   dropped: "Dropped: no token stands for this text, so the model never sees it.",
@@ -18,8 +19,9 @@ const MEANINGS = {
   truncated: "Cut off by the truncation saved in the file.",
   unknown: "Not in the vocabulary, so it became the unknown token.",
   inserted: "Inserted by the tokenizer; not in your text.",
-  padding: "Padding saved in the file; not in your text.",
+  padding: "Padding; not in your text.",
   added: "An added token, matched whole.",
+  masked: "Masked: training skips a label of -100, and its token is not known.",
 };
 
 /** `under` is the field to show under each token: "id", "stored" or "bytes". `decorate(node, token)` may add handlers. */
@@ -27,12 +29,14 @@ export function drawStrip(tokens, under = null, decorate = () => {}) {
   const entries = [];
   let group = null;
   for (const token of tokens) {
-    const plain = token.kind === "ordinary" || token.kind === "added";
+    const plain = (token.kind === "ordinary" || token.kind === "added") && !token.masked;
     const node = chip(token.text, `${token.kind}.${plain ? colour(token.index) : ""}`);
+    node.classList.toggle("flagged", "flag" in token);
     if (token.id !== undefined) node.dataset.tokenId = token.id;
     node.title = describeToken(token);
     decorate(node, token);
-    const captions = [token[under], MARKS[token.kind]].filter((caption) => caption !== undefined);
+    const mark = "flag" in token ? el("span.bad", {}, `⚠ ${token.flag}`.trim()) : MARKS[token.kind];
+    const captions = [token[under], mark, token.masked && "masked"].filter((caption) => caption !== undefined);
     const shown = captions.length ? captioned([node], captions) : node;
     if (token.group !== undefined && token.group === group?.id) {
       group.node.firstChild.append(shown);
@@ -55,6 +59,8 @@ function captioned(nodes, captions, classes = "") {
 export function describeToken(token) {
   const facts = [];
   if (token.id !== undefined) facts.push(`id ${token.id}`);
+  if (token.position !== undefined) facts.push(`position ${token.position}`);
+  if (token.reason) return [...facts, token.reason].join(" · ");
   if (token.kind === "ordinary" && token.rank !== undefined) {
     facts.push(token.rank === null ? "no merge" : `rank ${number(token.rank)}`);
   }
@@ -62,5 +68,6 @@ export function describeToken(token) {
   if (token.stored && token.stored !== token.text) facts.push(`stored as ${token.stored}`);
   if (token.span && token.span[0] < token.span[1]) facts.push(`span ${token.span[0]}–${token.span[1]}`);
   if (MEANINGS[token.kind]) facts.push(MEANINGS[token.kind] + (token.stage ? ` Stage: ${token.stage}.` : ""));
+  if (token.masked) facts.push("Its label is -100, so training skips it.");
   return facts.join(" · ");
 }
