@@ -21,8 +21,8 @@ def definition(name, monkeypatch):
     return found["pat_str"], found["special_tokens"]
 
 
-def opened_ranks(ranks):
-    return opened({"ranks": "".join(f"{to_base64(token)} {rank}\n" for token, rank in ranks.items())})
+def opened_ranks(ranks, name="ranks", **assume):
+    return opened({name: "".join(f"{to_base64(token)} {rank}\n" for token, rank in ranks.items())}, **assume)
 
 
 def generated(size, rank_of_the, taken=()):
@@ -34,11 +34,11 @@ def generated(size, rank_of_the, taken=()):
     return dict(zip(tokens, (rank for rank in count() if rank not in taken), strict=False))
 
 
-def check(ranks, pattern, specials, prepared=str):
+def check(ranks, pattern, specials, prepared=str, **how):
     reference = tiktoken.Encoding("reference", pat_str=pattern, mergeable_ranks=ranks, special_tokens=specials)
-    tok = opened_ranks(ranks)
+    tok = opened_ranks(ranks, **how)
     assert tok.spec.added_ids == specials
-    texts = [*TEXTS, *awkward_strings(300, extra=list(specials)[:5])]
+    texts = [*TEXTS, "".join(specials), *awkward_strings(300, extra=list(specials)[:5])]
     assert not differences(tok.encode, lambda text: reference.encode(prepared(text), allowed_special="all"), texts)
 
 
@@ -58,6 +58,21 @@ def test_gpt_2(hub_file, monkeypatch):
 def test_openai(monkeypatch, name, size, rank_of_the):
     pattern, specials = definition(name, monkeypatch)
     check(generated(size, rank_of_the, taken=specials.values()), pattern, specials)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "size", "rank_of_the", "how"),
+    [
+        ("o200k_harmony", 199_998, 290, {"name": "o200k_harmony.tiktoken"}),
+        ("o200k_harmony", 199_998, 290, {"name": "o200k_base.tiktoken", "special_tokens": "o200k_harmony"}),
+        ("o200k_base", 199_998, 290, {"name": "o200k_harmony.tiktoken", "special_tokens": "o200k_base"}),
+        ("p50k_edit", 50_280, 262, {"special_tokens": "p50k_edit"}),
+    ],
+)
+def test_of_two_encodings_with_one_file_the_name_or_the_user_chooses(monkeypatch, name, size, rank_of_the, how):
+    pattern, specials = definition(name, monkeypatch)
+    check(generated(size, rank_of_the, taken=specials.values()), pattern, specials, **how)
 
 
 @pytest.mark.slow

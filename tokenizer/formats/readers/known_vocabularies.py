@@ -1,6 +1,6 @@
 """The patterns and special tokens that go with well-known rank files, which their makers keep in code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 TEKKEN_CONTROL_TOKENS = """<unk> <s> </s> [INST] [/INST] [AVAILABLE_TOOLS] [/AVAILABLE_TOOLS] [TOOL_RESULTS]
@@ -60,6 +60,29 @@ _KNOWN: Sequence[Known] = (
         f"reasoning_thinking_end {_reserved('', 0, 904)}",
     ),
 )  # fmt: skip
+
+
+class Variant(NamedTuple):
+    """Another of tiktoken's encodings that has the same rank file, and more special tokens."""
+
+    name: str
+    sign: str  # in a file's name
+    added: Mapping[str, int]
+
+
+def _harmony() -> dict[str, int]:
+    named = {199_998: "startoftext", 200_002: "return", 200_003: "constrain", 200_005: "channel", 200_006: "start"}
+    named |= {200_007: "end", 200_008: "message", 200_012: "call"}
+    # 200018 is also o200k's <|endofprompt|>. tiktoken gives that id for both.
+    return {f"<|{named.get(id_, f'reserved_{id_}')}|>": id_ for id_ in (199_998, *range(200_000, 201_088))}
+
+
+VARIANTS = {
+    "o200k": Variant("o200k_harmony", "harmony", _harmony()),
+    "p50k": Variant(
+        "p50k_edit", "p50k_edit", {"<|fim_prefix|>": 50_281, "<|fim_middle|>": 50_282, "<|fim_suffix|>": 50_283}
+    ),
+}
 
 
 def recognise(size: int, rank_of_the: int | None) -> Known | None:

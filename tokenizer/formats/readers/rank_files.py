@@ -10,7 +10,7 @@ from tokenizer.engine.text.alphabet import from_alphabet, to_alphabet
 from tokenizer.errors import LoadError, brief, counted
 from tokenizer.formats import building
 from tokenizer.formats.assumptions import Assumptions
-from tokenizer.formats.readers.known_vocabularies import TEKKEN_CONTROL_TOKENS, recognise
+from tokenizer.formats.readers.known_vocabularies import TEKKEN_CONTROL_TOKENS, VARIANTS, Known, recognise
 from tokenizer.formats.sources.files import File
 from tokenizer.formats.split_inference import settle_pattern
 from tokenizer.spec import AddedToken, Listing, Model, Note, Spec
@@ -52,12 +52,7 @@ def read_tiktoken(file: File, assumptions: Assumptions) -> Spec:
         pattern = assumptions.settle("pattern", known.pattern, evidence)
     else:
         pattern = settle_pattern((from_alphabet(token) or b"" for token, _ in vocab), assumptions)
-    next_id = max(model.ids.values(), default=-1) + 1
-    specials = known.special_tokens(next_id) if known else {}
-    evidence = f"Those of {known.name}." if known else "A rank file records none."
-    chosen = assumptions.settle("special_tokens", " ".join(specials) or "none", evidence)
-    if assumptions.chosen("special_tokens"):
-        specials = {token: id_ for id_, token in enumerate(chosen.split(), next_id) if token != "none"}
+    specials = _special_tokens(file, known, max(model.ids.values(), default=-1) + 1, assumptions)
     return Spec(
         model,
         format="tiktoken rank file",
@@ -68,6 +63,28 @@ def read_tiktoken(file: File, assumptions: Assumptions) -> Spec:
         decoder=building.byte_level(),
         vocab_listing=Listing(file.name, numbers=numbers, in_lines=True),
     )
+
+
+def _special_tokens(file: File, known: Known | None, next_id: int, assumptions: Assumptions) -> dict[str, int]:
+    """The option takes a list of tokens or, where two encodings share this file, the name of one."""
+    specials = known.special_tokens(next_id) if known else {}
+    guess = " ".join(specials) or "none"
+    evidence = f"Those of {known.name}." if known else "A rank file records none."
+    encodings = {}
+    if known and (variant := VARIANTS.get(known.name)):
+        base = f"{known.name}_base"
+        encodings = {base: specials, variant.name: {**variant.added, **specials}}
+        if variant.sign in file.name.lower():
+            guess, evidence = variant.name, f"The file's name says so. {base} has the same ranks"
+        else:
+            evidence = f"Those of {base}. {variant.name} has the same ranks"
+        evidence += ": for its tokens, set the special tokens to that name."
+    chosen = assumptions.settle("special_tokens", guess, evidence)
+    if chosen in encodings:
+        return encodings[chosen]
+    if assumptions.chosen("special_tokens"):
+        return {token: id_ for id_, token in enumerate(chosen.split(), next_id) if token != "none"}
+    return specials
 
 
 def recognises_tekken(file: File) -> bool:
