@@ -121,7 +121,7 @@ def test_every_stage_is_compared():
 
     assert set(NORMALIZERS) - types(NORMALIZER_CASES) == {"Precompiled", "SentencePiece"}
     assert set(PRE_TOKENIZERS) <= types(PRE_TOKENIZER_CASES)
-    assert set(DECODERS) <= types(DECODER_CASES)
+    assert set(DECODERS) - types(DECODER_CASES) == {"SentencePiece"}
 
 
 @pytest.mark.parametrize("section", ["normalizer", "pre_tokenizer", "post_processor", "decoder"])

@@ -1,6 +1,7 @@
 """tokenizer.json "2.0", which tokenizers 1.0 writes, gives the ids of that library."""
 
 import json
+from itertools import product
 
 import pytest
 import tokenizers
@@ -115,3 +116,57 @@ def test_a_file_restated_by_hand_gives_the_ids_of_its_original(name):
     assert tok.spec.format == 'tokenizer.json "2.0"'
     assert not differences(tok.encode, lambda text: original.encode(text).ids, texts)
     assert not differences(tok.encode, lambda text: converted.encode(text).ids, texts)
+
+
+NORMALIZERS = {
+    "nothing": None,
+    "NFKC": {"type": "NFKC"},
+    "Strip": {"type": "Strip", "strip_left": True, "strip_right": True},
+    "removal": {"type": "Replace", "pattern": {"String": "b"}, "content": ""},
+}
+SHORT_TEXTS = [
+    "".join(parts) for size in range(5) for parts in product([*"ab ▁\t\u3000\x1c", "<s>", "cc"], repeat=size)
+]
+
+
+def with_metaspace(piece_normalizer, normalizer=None, pre_tokenizer=None, normalized=False):
+    """Its merges cross the marker in both directions, so that a cut shows in the ids."""
+    merges = [["a", "▁"], ["▁", "▁"], ["▁", "a"], ["▁", "b"]]
+    tokens = [*"abc ▁\t\u3000\x1c", *map("".join, merges), "<s>", "cc"]
+    flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "special", "control"], False)
+    added = [{"content": "<s>", "normalized": False}, {"content": "cc", "normalized": normalized}]
+    vocab = {token: id_ for id_, token in enumerate(tokens)}
+    return {
+        "version": "2.0",
+        "added_tokens": [{"id": vocab[token["content"]], **token, **flags} for token in added],
+        "normalizer": normalizer,
+        "piece_normalizer": piece_normalizer,
+        "pre_tokenizer": pre_tokenizer,
+        "model": {"type": "BPE", "byte_level": False, "vocab": vocab, "merges": merges},
+    }
+
+
+@pytest.mark.parametrize("prepend", ["always", "first", "never"])
+@pytest.mark.parametrize("whitespace_match", ["only_space", "any_unicode"])
+@pytest.mark.parametrize(
+    ("normalizer", "pre_tokenizer", "normalized"),
+    [("nothing", None, False), ("NFKC", AT_MARKER, True), ("Strip", AT_MARKER, False), ("removal", None, True)],
+    ids=NORMALIZERS,
+)
+def test_each_metaspace_gives_the_ids_of_tokenizers_1_and_its_conversion_does_or_warns(
+    tokenizers_1, tmp_path, prepend, whitespace_match, normalizer, pre_tokenizer, normalized
+):
+    path = tmp_path / "2.0.json"
+    stage = marking(prepend, whitespace_match)
+    path.write_text(json.dumps(with_metaspace(stage, NORMALIZERS[normalizer], pre_tokenizer, normalized)))
+    tok, theirs = tokenizer.load(path), tokenizers_1(path, SHORT_TEXTS)
+    assert not differences(tok.encode, theirs, SHORT_TEXTS)
+    assert not differences(lambda text: [token.id for token in tok.trace(text).tokens], theirs, SHORT_TEXTS[::7])
+    written = writing.write(tok.spec)
+    converted = tokenizers.Tokenizer.from_str(written.data.decode())
+    assert bool(differences(lambda text: converted.encode(text).ids, theirs, SHORT_TEXTS)) == bool(written.warnings)
+
+
+def test_an_unknown_kind_of_whitespace_is_refused():
+    with pytest.raises(tokenizer.LoadError, match="Set it to only_space or any_unicode"):
+        opened({"tokenizer.json": with_metaspace(marking("always", "tabs"))})

@@ -6,6 +6,7 @@ from tokenizer.engine.models.segmentation import Segmenter
 from tokenizer.engine.stages.added_tokens import Matcher
 from tokenizer.engine.stages.normalizers import NORMALIZERS
 from tokenizer.engine.stages.operations import Cut, Operation, Rewrite, check_growth
+from tokenizer.engine.stages.piece_normalizers import PRE_TOKENIZERS_OF_2
 from tokenizer.engine.stages.pre_tokenizers import PRE_TOKENIZERS
 from tokenizer.engine.stages.schema import build_section
 from tokenizer.engine.text.patterns import time_limit
@@ -18,12 +19,15 @@ from tokenizer.spec import AddedToken, Spec
 class Pipeline:
     def __init__(self, spec: Spec, segmenter: Segmenter) -> None:
         self._normalizers = build_section(spec, "normalizer", NORMALIZERS)
-        self._pre_tokenizers = build_section(spec, "pre_tokenizer", PRE_TOKENIZERS)
+        family = PRE_TOKENIZERS_OF_2 if spec.is_version_2 else PRE_TOKENIZERS
+        self._pre_tokenizers = build_section(spec, "pre_tokenizer", family)
         self._normalizing = [operation for _, stage in self._normalizers for operation in stage]
         self._pre_tokenizing = [operation for _, stage in self._pre_tokenizers for operation in stage]
         self.cuts_words = any(isinstance(operation, Cut) for operation in self._pre_tokenizing)
         self._free_cuts = [] if self.cuts_words else segmenter.free_cuts()
-        self._needs_spans = any(isinstance(op, Rewrite) and op.only_at_start for op in self._pre_tokenizing)
+        self._needs_spans = any(
+            isinstance(op, Rewrite) and (op.only_at_start or op.only_in_first) for op in self._pre_tokenizing
+        )
 
         added = {token.content: token for token in spec.added_tokens if token.content}.values()
         self._raw_added = Matcher(
@@ -103,8 +107,9 @@ def _on_items(operations: Iterable[Operation], items: list[Item], original_lengt
     for operation in operations:
         done: list[Item] = []
         length = 0
-        for item in items:
-            if isinstance(item, Found):
+        only_first = isinstance(operation, Rewrite) and operation.only_in_first
+        for at, item in enumerate(items):
+            if isinstance(item, Found) or (at and only_first):
                 done.append(item)
                 continue
             for piece in operation.on_piece(item):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tokenizer.engine.models.ranking import joined_ranks
+from tokenizer.engine.text.patterns import literal
 from tokenizer.formats import building
 from tokenizer.formats.readers.tokenizer_json import ADDED_FLAGS
 from tokenizer.spec import Model, Spec, Stage, sequence
@@ -21,7 +22,10 @@ class Written(NamedTuple):
 
 def write(spec: Spec) -> Written:
     warnings = list(inexact(spec))
-    for restate in (_with_merge_list, _with_plain_stages, _with_real_spaces, _with_end_character, _with_stable_ids):
+    for restate in (
+        _with_merge_list, _with_plain_stages, _without_denormalizer, _with_old_metaspace, _with_real_spaces,
+        _with_end_character, _with_stable_ids,
+    ):  # fmt: skip
         spec = restate(spec)
     is_version_2 = spec.is_version_2
     kept = {k: v for k, v in spec.document.items() if not (is_version_2 and k in ("role_to_token", "piece_normalizer"))}
@@ -118,6 +122,23 @@ def inexact(spec: Spec) -> Iterator[str]:
         yield "The tokenizers library applies the character map by grapheme, so some combining marks differ."
     if any(token.verbatim for token in spec.added_tokens):
         yield "User-defined symbols become a split rule with a whole-word lookup, which may also match a control token."
+    if any(_needs_protection(stage) for _, stage in spec.stages("normalizer")):
+        yield "tokenizer.json normalizes user-defined symbols too, so their spaces or rare characters may change."
+    if spec.has_stage("decoder", "SentencePiece"):
+        yield "tokenizer.json has no denormalizer, so decoded text is not rewritten by its rules. The ids are the same."
+    if metaspace := _new_metaspace(spec):
+        if metaspace["prepend_scheme"] == "first":
+            yield "If the start of the text is removed, as by Strip, tokenizers 0.23 does not mark the first word."
+        if metaspace["whitespace_match"] == "any_unicode" and any(token.normalized for token in spec.added_tokens):
+            yield 'Format "1.0" collapses whitespace before finding normalized added tokens, so text by one may differ.'
+
+
+def _needs_protection(stage: Stage) -> bool:
+    """Whether SentencePiece's normalizer might change a user-defined symbol, if it did not set them aside."""
+    return stage.get("type") == "SentencePiece" and any(
+        (stage["collapse_spaces"] and "  " in symbol) or (stage["charsmap"] and not re.fullmatch("[ -~]*", symbol))
+        for symbol in stage["protected"]
+    )
 
 
 def _with_merge_list(spec: Spec) -> Spec:
@@ -166,6 +187,36 @@ def _plain_normalizers(stage: Stage) -> Sequence[Stage]:
         (stage["dummy_space"] == "suffix", building.replace(r"\z", space, as_regex=True)),
     ]
     return [step for wanted, step in steps if wanted]
+
+
+def _without_denormalizer(spec: Spec) -> Spec:
+    if not spec.has_stage("decoder", "SentencePiece"):
+        return spec
+    stages = [stage for _, stage in spec.stages("decoder") if stage.get("type") != "SentencePiece"]
+    return replace(spec, decoder=sequence("decoder", stages))
+
+
+def _new_metaspace(spec: Spec) -> Stage | None:
+    """The Metaspace of a "2.0" file, if no stage of "1.0" does the same."""
+    stages = spec.stages("pre_tokenizer") if spec.is_version_2 else []
+    return next((stage for _, stage in stages if {"whitespace_match", "prepend_scheme"} <= stage.keys()), None)
+
+
+def _with_old_metaspace(spec: Spec) -> Spec:
+    if not (new := _new_metaspace(spec)):
+        return spec
+    old = {key: value for key, value in new.items() if key != "whitespace_match"}
+    stages = [old if stage is new else stage for _, stage in spec.stages("pre_tokenizer")]
+    spec = replace(spec, pre_tokenizer=sequence("pre_tokenizer", stages))
+    if new["whitespace_match"] != "any_unicode":
+        return spec
+    marker = literal(str(new.get("replacement"))).source
+    normalizers = [
+        *(stage for _, stage in spec.stages("normalizer")),
+        building.replace(r"\s+", " ", as_regex=True),
+        building.replace(rf"\A | \z| (?={marker})", "", as_regex=True),
+    ]
+    return replace(spec, normalizer=sequence("normalizer", normalizers))
 
 
 def _renamed(model: Model, rename: Callable[[str], str], taken: str) -> Model:

@@ -7,6 +7,7 @@ from typing import Any
 from tokenizer.engine.stages.normalizers import replace_matches
 from tokenizer.engine.stages.operations import check_growth
 from tokenizer.engine.stages.schema import Family, one_character
+from tokenizer.engine.stages.sentencepiece_normalizer import sentencepiece
 from tokenizer.engine.text import patterns
 from tokenizer.engine.text.alphabet import fallback_byte, from_alphabet, is_utf8, to_bytes
 
@@ -103,6 +104,19 @@ def strip(content: str, start: int, stop: int) -> Decoder:
     return lambda tokens: list(map(stripped, tokens))
 
 
+def denormalizer(charsmap: str, collapse_spaces: bool, dummy_space: str, space: str) -> Decoder:
+    """SentencePiece may run a second normalizer, with rules of its own, on the decoded text."""
+    operations = sentencepiece(charsmap, [], collapse_spaces, dummy_space, space)
+
+    def decode(tokens: list[str]) -> list[str]:
+        texts = list(filter(None, ["".join(tokens)]))
+        for operation in operations:
+            texts = operation.on_strings(texts)
+        return texts
+
+    return decode
+
+
 DECODERS: Family[Decoder] = {
     "ByteLevel": byte_level,
     "ByteFallback": byte_fallback,
@@ -113,4 +127,5 @@ DECODERS: Family[Decoder] = {
     "WordPiece": wordpiece,
     "CTC": ctc,
     "Strip": strip,
+    "SentencePiece": denormalizer,
 }

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from tokenizer.engine.stages.charsmap import Charsmap
 from tokenizer.engine.stages.operations import CharacterMap, Operation, Rewrite
 from tokenizer.engine.stages.schema import Family
+from tokenizer.engine.stages.sentencepiece_normalizer import sentencepiece
 from tokenizer.engine.text import patterns
 from tokenizer.engine.text.alphabet import to_alphabet, to_bytes
 from tokenizer.engine.text.patterns import WHITESPACE, Pattern
@@ -119,25 +120,6 @@ def bert(
 
 def precompiled(precompiled_charsmap: str) -> list[Operation]:
     return [Rewrite(Charsmap(precompiled_charsmap).edits_by_grapheme)]
-
-
-def sentencepiece(
-    charsmap: str, protected: list[str], collapse_spaces: bool, dummy_space: str, space: str
-) -> list[Operation]:
-    """SentencePiece's own normalizer. `dummy_space` is "prefix", "suffix" or empty."""
-    operations: list[Operation] = []
-    if charsmap:
-        operations.append(Rewrite(Charsmap(charsmap, protected).edits_by_longest_match))
-    if collapse_spaces:
-        operations.append(replace_matches(patterns.builtin(r"\A +|(?<= ) +"), ""))
-    operations.append(replace_character(" ", space))
-    if dummy_space == "prefix":
-        operations += prepend(space)
-    if collapse_spaces:
-        operations.append(Rewrite(lambda text: [(len(text.rstrip(space)), len(text), "")]))
-    if dummy_space == "suffix":
-        operations.append(Rewrite(lambda text: [(len(text), len(text), space)]))
-    return operations
 
 
 NORMALIZERS: Family[list[Operation]] = {

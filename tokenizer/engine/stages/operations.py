@@ -24,6 +24,7 @@ class Rewrite:
     find_edits: Callable[[str], Iterable[Edit]]
     shortcut: Callable[[str], str] | None = None  # the same result without the detail
     only_at_start: bool = False  # of the original text, which only a piece can tell
+    only_in_first: bool = False  # of all the pieces and added tokens, which only the pipeline can tell
 
     def on_strings(self, texts: list[str]) -> list[str]:
         rewrite = self.shortcut or (lambda text: apply_edits(text, self._edits(text)))

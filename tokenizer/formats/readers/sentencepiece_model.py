@@ -5,14 +5,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokenizer import limits
 from tokenizer.errors import LoadError
 from tokenizer.formats import building
 from tokenizer.formats.assumptions import Assumptions
 from tokenizer.formats.sources.files import File
-from tokenizer.spec import AddedToken, Listing, Model, ModelKind, Spec
+from tokenizer.spec import AddedToken, Listing, Model, ModelKind, Spec, Stage, sequence
 
 NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE = range(1, 7)
 SPACE = "▁"
@@ -59,9 +59,26 @@ def read(file: File, assumptions: Assumptions) -> Spec:
         dummy_space=dummy if normalizer.add_dummy_prefix else "",
         space=SPACE if normalizer.escape_whitespaces else " ",
     )
+    decoders = [*(stage for _, stage in spec.stages("decoder")), *_denormalizer(proto.denormalizer_spec)]
     return replace(
-        spec, format="SentencePiece model", library="sentencepiece", vocab_listing=Listing(file.name, "/pieces")
+        spec,
+        format="SentencePiece model",
+        library="sentencepiece",
+        decoder=sequence("decoder", decoders),
+        vocab_listing=Listing(file.name, "/pieces"),
     )
+
+
+def _denormalizer(rules: Any) -> list[Stage]:
+    """SentencePiece runs it only if it has a character map."""
+    stage = {
+        "type": "SentencePiece",
+        "charsmap": base64.b64encode(rules.precompiled_charsmap).decode(),
+        "collapse_spaces": rules.remove_extra_whitespaces,
+        "dummy_space": "prefix" if rules.add_dummy_prefix else "",
+        "space": SPACE if rules.escape_whitespaces else " ",
+    }
+    return [stage] if rules.precompiled_charsmap else []
 
 
 def from_pieces(
@@ -97,7 +114,7 @@ def from_pieces(
     normalizer = {
         "type": "SentencePiece",
         "charsmap": base64.b64encode(charsmap).decode(),
-        "protected": of_type(USER_DEFINED) if charsmap else [],
+        "protected": of_type(USER_DEFINED) if charsmap or collapse_spaces else [],
         "collapse_spaces": collapse_spaces,
         "dummy_space": dummy_space,
         "space": space,

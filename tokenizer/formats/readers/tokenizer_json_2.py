@@ -5,19 +5,20 @@ from typing import Any
 
 from tokenizer.engine.text.dialects import to_oniguruma
 from tokenizer.engine.text.patterns import KNOWN_PATTERNS
-from tokenizer.errors import InputError, LoadError
+from tokenizer.errors import InputError, LoadError, brief
 from tokenizer.formats.building import byte_level
 from tokenizer.spec import Stage, sequence
 
 
 def as_version_1(document: Mapping[str, Any]) -> dict[str, Any]:
     stages = {key: _restated(value) for key, value in document.items()}
-    pre_tokenizers = _piece_normalizer(stages.get("piece_normalizer"))
+    pre_tokenizers: list[Any] = []
     match stages.get("pre_tokenizer"):
         case {"type": "Sequence", "pretokenizers": list(inner)}:
             pre_tokenizers += inner
         case stage if stage is not None:
             pre_tokenizers.append(stage)
+    pre_tokenizers[:0] = _piece_normalizer(stages.get("piece_normalizer"), stages.get("normalizer"), pre_tokenizers)
     if document["model"].get("byte_level"):
         # Only where "1.0" has the same stage in one: it then reads, and compares, like the file it came from.
         split = _split({"Regex": KNOWN_PATTERNS["gpt-2"]})
@@ -36,7 +37,7 @@ def _split(pattern: Stage) -> Stage:
     return {"type": "Split", "pattern": pattern, "behavior": "Isolated", "invert": False}
 
 
-def _piece_normalizer(stage: Any) -> list[Any]:
+def _piece_normalizer(stage: Any, normalizer: Any, following: list[Any]) -> list[Any]:
     match stage:
         case None:
             return []
@@ -44,9 +45,35 @@ def _piece_normalizer(stage: Any) -> list[Any]:
             return [_PREFIX_SPACE]
         case {"type": "Metaspace", "replacement": replacement}:
             metaspace = {**_PREFIX_SPACE, "replacement": replacement, "prepend_scheme": stage.get("prepend", "always")}
-            splits_first = stage.get("whitespace_match") == "any_unicode"
-            return [{"type": "WhitespaceSplit"}, metaspace] if splits_first else [metaspace]
+            return _metaspace(metaspace, stage.get("whitespace_match", "only_space"), normalizer, following)
     return [{"type": f"piece_normalizer {stage.get('type') if isinstance(stage, dict) else stage}"}]
+
+
+def _metaspace(stage: Stage, whitespace_match: Any, normalizer: Any, following: list[Any]) -> list[Stage]:
+    """Stages of "1.0" where they do exactly the same. Otherwise the engine is told so by `whitespace_match`."""
+    if whitespace_match not in ("only_space", "any_unicode"):
+        raise LoadError(
+            f"/piece_normalizer/whitespace_match is {brief(whitespace_match)}. Set it to only_space or any_unicode."
+        )
+    # In "1.0" the first piece is the one at offset 0 of the original text, and a normalizer may remove that.
+    if whitespace_match == "only_space" and (stage["prepend_scheme"] != "first" or _keeps_the_start(normalizer)):
+        return [stage]
+    # Unlike WhitespaceSplit, any_unicode does not cut the text. That shows unless it is cut at each marker anyway.
+    at_markers = {**_split({"String": stage["replacement"]}), "behavior": "MergedWithNext"}
+    if stage["prepend_scheme"] == "always" and following[:1] == [at_markers]:
+        return [{"type": "WhitespaceSplit"}, stage]
+    return [{**stage, "whitespace_match": whitespace_match}]
+
+
+def _keeps_the_start(normalizer: Any) -> bool:
+    match normalizer:
+        case None | {"type": "NFC" | "NFD" | "NFKC" | "NFKD" | "Lowercase" | "Prepend"}:
+            return True
+        case {"type": "Replace", "pattern": {"String": str(old)}, "content": str(new)}:
+            return len(old) == 1 and new != ""
+        case {"type": "Sequence", "normalizers": list(inner)}:
+            return all(map(_keeps_the_start, inner))
+    return False
 
 
 def _restated(value: Any) -> Any:
