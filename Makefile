@@ -2,6 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 # tokenizers 1.0 has another API and file format than the 0.23 in .venv, so it gets an environment of its own.
 TOKENIZERS_1 := .venv-tokenizers-1
+# So does each version of transformers, which is the oracle for loaders and chat templates.
+TRANSFORMERS := .venv-transformers-4/.ready .venv-transformers-5/.ready
+TRANSFORMERS_4 := 4.57.6
+TRANSFORMERS_5 := 5.27.1
 
 # Without Node.js, the tests of the JavaScript skip.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.ready)
@@ -15,7 +19,7 @@ run: .venv/.app
 quick: .venv/.dev $(NODE_MODULES)
 	$(PYTEST) --quick $(ARGS)
 
-test: .venv/.dev $(TOKENIZERS_1)/.ready $(NODE_MODULES)
+test: .venv/.dev $(TOKENIZERS_1)/.ready $(TRANSFORMERS) $(NODE_MODULES)
 	$(PYTEST) $(ARGS)
 
 lint: .venv/.dev node_modules/.ready
@@ -47,6 +51,11 @@ $(BIN)/python:
 $(TOKENIZERS_1)/.ready:
 	test -x $(TOKENIZERS_1)/bin/python || $(PYTHON) -m venv $(TOKENIZERS_1)
 	$(TOKENIZERS_1)/bin/python -m pip install tokenizers==1.0.0
+	touch $@
+
+.venv-transformers-%/.ready:
+	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install transformers==$(TRANSFORMERS_$*) jinja2 sentencepiece protobuf
 	touch $@
 
 node_modules/.ready: package.json

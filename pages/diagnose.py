@@ -15,7 +15,7 @@ with plain.errors_shown():
         DiagnoseView,
         "diagnose_tab",
         {
-            "Findings": lambda: findings.listing(diagnosis),
+            "Findings": lambda: findings.listing(loaded, diagnosis),
             "Repair": lambda: repair.draw(loaded, diagnosis),
             "Your corpus": lambda: findings_in_corpus.draw(loaded),
         },

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -23,7 +24,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-_NOT_QUICK = {"shared", "hub_file", "browser", "tokenizers_1"}  # fixtures
+_NOT_QUICK = {"shared", "hub_file", "browser", "tokenizers_1", "transformers"}  # fixtures
 
 
 def pytest_addoption(parser):
@@ -67,6 +68,22 @@ def hub_file():
         return Path(hf_hub_download(name, filename))
 
     return download
+
+
+@pytest.fixture(scope="session")
+def transformers():
+    """transformers(4, jobs) runs that version in its own environment. See in_transformers.py for jobs and answers."""
+    pythons = {version: ROOT / f".venv-transformers-{version}" / "bin" / "python" for version in (4, 5)}
+    if not all(python.exists() for python in pythons.values()):
+        unavailable("there are no environments with transformers 4 and 5: run make test")
+
+    def ask(version, jobs):
+        command = [pythons[version], ROOT / "tests" / "deployment" / "in_transformers.py"]
+        done = subprocess.run(command, input=json.dumps(jobs, default=str), capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr[-1000:]
+        return json.loads(done.stdout.splitlines()[-1])
+
+    return ask
 
 
 def run(*arguments, stdin=None):

@@ -4,7 +4,11 @@ FLAGS = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": F
 
 
 def add_token(document, content, id_=None, **flags):
-    taken = [*document["model"]["vocab"].values(), *(token["id"] for token in document["added_tokens"])]
+    vocab = document["model"]["vocab"]
+    taken = [
+        *(vocab.values() if isinstance(vocab, dict) else range(len(vocab))),
+        *(token["id"] for token in document["added_tokens"]),
+    ]
     id_ = max(taken) + 1 if id_ is None else id_
     document["added_tokens"].append({"id": id_, "content": content, **FLAGS, **flags})
 

@@ -53,6 +53,7 @@ class Model(_WithCaches):
     max_word_length: int = 100  # WordPiece
     unknowns_stay: bool = False  # an unknown character keeps its place while its neighbours merge
     single_precision: bool = False  # SentencePiece adds scores as 32-bit floats, which settles near ties
+    exact_scores: bool = False  # they reach the library as numbers, and not through its JSON parser
     reserved: frozenset[str] = frozenset()  # entries that text never gives, such as control tokens
     unused: frozenset[str] = frozenset()  # SentencePiece builds these, then takes them apart again
 

@@ -1,12 +1,14 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 from rich.text import Text
 
-from tokenizer.cli import common
-from tokenizer.diagnostics.diagnosis import diagnose
-from tokenizer.diagnostics.findings import Finding
+from tokenizer.cli import common, markdown
+from tokenizer.cli.baseline import is_known, read_baseline
+from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
+from tokenizer.diagnostics.findings import Finding, quoted
 from tokenizer.diagnostics.trial import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError, counted
@@ -22,33 +24,69 @@ _LINES_SHOWN = 20
 @common.source_argument
 @click.option("--corpus", type=Path, metavar="FILE", help="Also list the lines of this text that do not survive.")
 @click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Leave out what this rule finds. May be repeated.")
+@click.option("--baseline", type=Path, metavar="FILE", help="The output of an earlier --json. Only what is new can fail.")
+@common.format_option
 @common.assume_option
 @common.json_option
-def check(source: tuple[str, ...], corpus: Path | None, strict: bool, assume: tuple[str, ...], as_json: bool) -> None:
+def check(
+    source: tuple[str, ...],
+    corpus: Path | None,
+    strict: bool,
+    ignore: tuple[str, ...],
+    baseline: Path | None,
+    form: str,
+    assume: tuple[str, ...],
+    as_json: bool,
+) -> None:
     """Find a tokenizer's faults. Exits with 1 if one is an error, and with 2 if the input cannot be read."""
+    ignored, accepted = common.known_rules(ignore), read_baseline(baseline) if baseline else []
     text = common.read_corpus_file(corpus) if corpus else None
     trial = None
     with common.progress_bar() as progress:
         progress(0, "Reading the files")
-        name, files = paths.gather(source)
-        spec = reading.read(files, name, common.overrides(assume))
+        spec, files, _ = common.read_folder(source, assume)
         diagnosis = diagnose(spec, files, progress)
         if text is not None:
             try:
                 trial = try_corpus(Tokenizer(spec), text, progress)
             except LoadError:
                 common.remark("The corpus was not tried, because the tokenizer cannot run.")
+    kept = [finding for finding in diagnosis.findings if finding.rule.name not in ignored]
+    new = Diagnosis([finding for finding in kept if not is_known(_as_json(finding), accepted)])
+    summary = _summary(new, known=len(kept) - len(new.findings), ignored=len(diagnosis.findings) - len(kept))
     if as_json:
-        lines = {"corpus": _trial_as_json(trial)} if trial else {}
-        common.print_json({"findings": list(map(_as_json, diagnosis.findings)), **lines})
+        findings = [_as_json(finding) | {"new": any(finding is own for own in new.findings)} for finding in kept]
+        checked = [name for name in diagnosis.checked if name not in ignored]
+        common.print_json({"findings": findings, "checked": checked} | ({"corpus": _trial_as_json(trial)} if trial else {}))
+    elif form == "markdown":
+        click.echo(_as_markdown(spec.name, f"{summary}. {_trial_summary(trial) if trial else ''}".strip(), new.findings))
     else:
-        for finding in diagnosis.findings:
+        for finding in new.findings:
             _print_finding(finding)
         if trial:
             _print_trial(trial)
-        common.console().print(printable(f"{spec.name}: {diagnosis.summary}."), style="bold")
-    if diagnosis.worst == "error" or (strict and diagnosis.worst == "warning"):
+        common.console().print(printable(f"{spec.name}: {summary}."), style="bold")
+    if new.worst == "error" or (strict and new.worst == "warning"):
         raise SystemExit(1)
+
+
+def _summary(new: Diagnosis, known: int, ignored: int) -> str:
+    """What was passed over is counted, so that it never reads as an all-clear."""
+    passed_over = [f"{known:,} in the baseline" if known else "", f"{ignored:,} ignored" if ignored else ""]
+    if not any(passed_over):
+        return new.summary
+    return f"{new.summary if new.findings else 'No other findings'} ({', '.join(filter(None, passed_over))})"
+
+
+def _as_markdown(name: str, summary: str, findings: Sequence[Finding]) -> str:
+    def row(finding: Finding) -> list[str]:
+        seen = finding.demonstration
+        example = f"{quoted(seen.text)}: {seen.outcome} {seen.caveat}" if seen else ""
+        return [finding.severity, finding.rule.name, finding.place, finding.message, example, finding.rule.remedy]
+
+    headings = ["Severity", "Rule", "Where", "Finding", "Example", "What to do"]
+    return markdown.report(f"Tokenizer check of {name}", summary, headings, list(map(row, findings)))
 
 
 def _as_json(finding: Finding) -> dict[str, Any]:
@@ -102,13 +140,18 @@ def _print_finding(finding: Finding) -> None:
 
 def repair_command(finding: Finding) -> str:
     command = "repair --unsafe" if finding.fix and not finding.fix.safe else "repair"
+    if finding.fix and finding.fix.only_configs:
+        command += " -o FOLDER/"
     return f"{command} --rule {finding.rule.name}" if finding.severity == "note" else command
+
+
+def _trial_summary(trial: Trial) -> str:
+    return f"Corpus: {trial.counts.total():,} of {counted(trial.tried, 'line')} with text do not come back."
 
 
 def _print_trial(trial: Trial) -> None:
     screen = common.console()
-    share = f"{trial.counts.total():,} of {counted(trial.tried, 'line')}"
-    screen.print(f"Corpus: {share} with text do not come back.", style="bold")
+    screen.print(_trial_summary(trial), style="bold")
     for (problem, stage), count in trial.counts.most_common():
         screen.print(printable(f"  {count:>7,}  {problem} ({stage})"))
     for number, _, (problem, stage, detail) in trial.lines[:_LINES_SHOWN]:

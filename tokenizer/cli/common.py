@@ -1,7 +1,7 @@
 """What the commands share: naming a tokenizer, and printing safely."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,20 +10,28 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
+from tokenizer.deployment import loaders
+from tokenizer.diagnostics.folder import Folder
+from tokenizer.diagnostics.rules import RULES
 from tokenizer.errors import InputError, brief
-from tokenizer.formats import reading
 from tokenizer.formats.assumptions import OPTIONS
 from tokenizer.formats.sources import paths
-from tokenizer.formats.sources.files import read_text
+from tokenizer.formats.sources.files import File, read_text
 from tokenizer.formats.writing import write
 from tokenizer.showing import printable
 from tokenizer.spec import Spec
 
 source_argument = click.argument("source", nargs=-1, required=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+format_option = click.option(
+    "--format", "form", type=click.Choice(["text", "markdown"]), default="text", help="markdown suits a pull request."
+)
 output_option = click.option("-o", "--output", required=True, type=Path, metavar="OUT", help="The file to write.")
 assume_option = click.option(
-    "--assume", multiple=True, metavar="NAME=VALUE", help=f"Override a guess about the file: {', '.join(OPTIONS)}."
+    "--assume",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help=f"Override a guess about the file: {', '.join(OPTIONS)}. Or choose a loader: {', '.join(loaders.LOADERS)}.",
 )
 
 
@@ -40,7 +48,24 @@ def overrides(assume: Sequence[str]) -> dict[str, str]:
 
 def read_spec(source: Sequence[str], assume: Sequence[str] = ()) -> Spec:
     name, files = paths.gather(source)
-    return reading.read(files, name, overrides(assume))
+    return loaders.read(files, name, overrides(assume))
+
+
+def read_folder(source: Sequence[str], assume: Sequence[str]) -> Folder:
+    """The files as they are saved, whichever loader is assumed."""
+    name, files = paths.gather(source)
+    assumed = overrides(assume)
+    if assumed.get("loader") in loaders.VERSIONS:
+        remark(f"note: the files are judged as they are saved. What {assumed.pop('loader')} does is among the findings.")
+    return Folder.of(loaders.read(files, name, assumed), files, assumed)
+
+
+def known_rules(names: Sequence[str]) -> set[str]:
+    """Each may be several, with commas between."""
+    chosen = {name.strip() for listed in names for name in listed.split(",")}
+    if unknown := chosen - {rule.name for rule in RULES}:
+        raise InputError(f"There is no rule {brief(min(unknown))}. Use a name that check prints in brackets.")
+    return chosen
 
 
 def read_corpus_file(path: Path) -> str:
@@ -65,16 +90,28 @@ def print_json(value: Any) -> None:
 
 def save(spec: Spec, output: Path, inputs: Sequence[str | Path]) -> None:
     """Write a tokenizer.json, but never over one of the inputs."""
-    read = [file for path in map(Path, inputs) for file in (path.iterdir() if path.is_dir() else [path])]
-    if output.exists() and any(file.exists() and output.samefile(file) for file in read):
-        raise InputError(f"{output} is one of the input files, which are never overwritten. Choose another name.")
     written = write(spec)
-    try:
-        output.write_bytes(written.data)
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {error.strerror}. Choose another place.") from error
+    _write_all({output: written.data}, inputs)
     for warning in written.warnings:
         remark(f"warning: {warning}")
+
+
+def save_folder(files: Sequence[File], output: Path, inputs: Sequence[str | Path]) -> None:
+    _write_all({output / file.name: file.data for file in files}, inputs, with_folders=True)
+
+
+def _write_all(contents: Mapping[Path, bytes], inputs: Sequence[str | Path], with_folders: bool = False) -> None:
+    read = [file for path in map(Path, inputs) for file in (path.iterdir() if path.is_dir() else [path])]
+    for output in contents:
+        if output.exists() and any(file.exists() and output.samefile(file) for file in read):
+            raise InputError(f"{output} is one of the input files, which are never overwritten. Choose another name.")
+    for output, data in contents.items():
+        try:
+            if with_folders:
+                output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_bytes(data)
+        except OSError as error:
+            raise InputError(f"Cannot write {output}: {error.strerror}. Choose another place.") from error
 
 
 @contextmanager

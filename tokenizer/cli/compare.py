@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tokenizer.cli import common
+from tokenizer.cli import common, markdown
 from tokenizer.comparison.changes import compare_files
 from tokenizer.comparison.relation import relation, verdict
 from tokenizer.comparison.texts import compare_corpus, describe_corpus, examples_of
@@ -16,10 +16,23 @@ from tokenizer.showing import printable
 @click.argument("a")
 @click.argument("b")
 @click.option("--corpus", type=Path, metavar="FILE", help="Also encode each line of this text with both.")
+@click.option("--exit-code", is_flag=True, help="Exit with 1 if they differ.")
+@common.format_option
+@common.assume_option
+@click.option("--assume-b", multiple=True, metavar="NAME=VALUE", help="Like --assume, but only for B.")
 @common.json_option
-def compare(a: str, b: str, corpus: Path | None, as_json: bool) -> None:
+def compare(
+    a: str,
+    b: str,
+    corpus: Path | None,
+    exit_code: bool,
+    form: str,
+    assume: tuple[str, ...],
+    assume_b: tuple[str, ...],
+    as_json: bool,
+) -> None:
     """Show what differs between two tokenizers, each a file, folder, zip or Hugging Face name."""
-    specs = common.read_spec([a]), common.read_spec([b])
+    specs = common.read_spec([a], assume), common.read_spec([b], [*assume, *assume_b])
     both = (Tokenizer(specs[0]), Tokenizer(specs[1])) if corpus else None  # files that cannot run are still compared
     files = compare_files(*specs)
     found, related = files.changes, relation(files)
@@ -30,7 +43,8 @@ def compare(a: str, b: str, corpus: Path | None, as_json: bool) -> None:
     ]
     report: dict[str, Any] = {"same": not changes, "verdict": verdict(found), "changes": changes}
     report |= {"relation": related.kind, "overlap": files.overlap._asdict()}
-    lines = [f"{related.headline} {related.detail}"]
+    summary = f"{related.headline} {related.detail}"
+    report["summary"], lines = summary, [summary]
     for change, example in zip(found, examples, strict=True):
         lines += [f"{change.kind}: {change.message}", f"    at {change.where[0]}"]
         if example:
@@ -39,8 +53,14 @@ def compare(a: str, b: str, corpus: Path | None, as_json: bool) -> None:
         with common.progress_bar() as progress:
             result = compare_corpus(*both, common.read_corpus_file(corpus), progress)
         report |= {"corpus": result._asdict(), "same": not changes and not result.other_ids}
+        summary += f" {describe_corpus(result)}"
         lines += [describe_corpus(result), *(f"    differs on {brief(line)}" for line in result.shortest)]
     if as_json:
         common.print_json(report)
+    elif form == "markdown":
+        rows = [[c.kind, str(c.where[0]), c.message, brief(e) if e else ""] for c, e in zip(found, examples, strict=True)]
+        click.echo(markdown.report(f"A: {a}, B: {b}", summary, ["Kind", "Where", "Change", "Differs on"], rows))
     else:
         common.console().print("\n".join(map(printable, lines)))
+    if exit_code and not report["same"]:
+        raise SystemExit(1)

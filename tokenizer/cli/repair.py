@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -5,31 +6,40 @@ import click
 from tokenizer.cli import common
 from tokenizer.cli.check import print_heading, repair_command
 from tokenizer.diagnostics import repair as repairing
-from tokenizer.diagnostics.rules import RULES
-from tokenizer.errors import InputError, brief, counted
-from tokenizer.formats.writing import inexact
+from tokenizer.diagnostics.findings import Finding
+from tokenizer.diagnostics.folder import to_write
+from tokenizer.errors import counted
+from tokenizer.formats.readers.companions import FILE_NAMES
 from tokenizer.showing import printable
+from tokenizer.spec import Spec
 
 
 @click.command()
 @common.source_argument
-@common.output_option
+@click.option(
+    "-o", "--output", required=True, metavar="OUT", help="The file to write, or a folder if it exists or ends with /."
+)
 @click.option("--unsafe", is_flag=True, help="Also apply fixes that may change a token's id or a text's ids.")
 @click.option("--rule", "rules", multiple=True, metavar="NAME", help="Fix only what this rule finds. May be repeated.")
 @common.assume_option
-def repair(
-    source: tuple[str, ...], output: Path, unsafe: bool, rules: tuple[str, ...], assume: tuple[str, ...]
-) -> None:
-    """Write a repaired tokenizer.json, and say what is left. The source is never overwritten."""
-    if unknown := set(rules) - {rule.name for rule in RULES}:
-        raise InputError(f"There is no rule {brief(min(unknown))}. Use a name that check prints in brackets.")
+def repair(source: tuple[str, ...], output: str, unsafe: bool, rules: tuple[str, ...], assume: tuple[str, ...]) -> None:
+    """Write a repaired tokenizer.json or a whole folder, and say what is left. The source is never overwritten."""
+    chosen = repairing.choosing(unsafe, common.known_rules(rules))
+    as_folder = output.endswith(("/", os.sep)) or Path(output).is_dir()
+
+    def wanted(finding: Finding) -> bool:
+        return chosen(finding) and (as_folder or not (finding.fix and finding.fix.only_configs))
+
     with common.progress_bar() as progress:
         progress(0, "Reading the files")
-        spec = common.read_spec(source, assume)
-        result = repairing.repair(spec, repairing.choosing(unsafe, rules), progress)
-    common.save(result.spec, output, source)
-    for warning in inexact(spec):
-        common.remark(f"warning: {warning}")
+        original = common.read_folder(source, assume)
+        convert = not as_folder or bool(original.spec.configs.gguf.file)
+        result = repairing.repair(original, wanted, progress, convert)
+    repaired = result.folder
+    if as_folder:
+        common.save_folder(to_write(repaired.spec, repaired.files), Path(output), source)
+    else:
+        common.save(repaired.spec, Path(output), source)
 
     screen = common.console()
     for finding in result.fixed:
@@ -41,3 +51,16 @@ def repair(
         screen.print(printable(f"  {finding.rule.remedy if finding.lasting else advice}"))
     summary = f"Wrote {output}: {counted(len(result.fixed), 'fix', 'fixes')}, {counted(len(left), 'fault')} left."
     screen.print(printable(summary), style="bold")
+    cautions = list(result.cautions)
+    if not as_folder:
+        cautions += _unwritten_configs(original.spec, repaired.spec)
+    for caution in cautions:
+        common.console(stderr=True).print(printable(f"warning: {caution}"), style="bold yellow")
+
+
+def _unwritten_configs(original: Spec, repaired: Spec) -> list[str]:
+    changed = [
+        config.file for kind in FILE_NAMES if (config := getattr(repaired.configs, kind)) != getattr(original.configs, kind)
+    ]
+    advice = "End OUT with / to write the whole folder."
+    return [f"The fixes need a change to {' and '.join(changed)} too, which was not written. {advice}"] if changed else []

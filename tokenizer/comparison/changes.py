@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from tokenizer.comparison.change import Change, shown
+from tokenizer.comparison.configs import compare_configs, not_compared
 from tokenizer.engine.models.ranking import joined_ranks
 from tokenizer.engine.stages.post_processors import PostProcessing
 from tokenizer.engine.text.alphabet import fallback_byte
@@ -32,15 +34,6 @@ _DEFAULTS: Mapping[str, Stage] = {
 }
 
 
-@dataclass(frozen=True)
-class Change:
-    kind: str
-    message: str
-    count: int
-    where: Sequence[Place]  # in B, or in A for what was removed
-    suspects: Sequence[str] = field(default=(), compare=False)  # texts on which it may show
-
-
 class Overlap(NamedTuple):
     """Counts of tokens."""
 
@@ -53,17 +46,19 @@ class Overlap(NamedTuple):
 class FileComparison(NamedTuple):
     changes: list[Change]
     overlap: Overlap
+    not_compared: str  # a sentence
 
 
 def compare_files(a: Spec, b: Spec) -> FileComparison:
+    in_configs, left_out = list(compare_configs(a, b)), not_compared(a, b)
     if _has_no_equivalent(a) != _has_no_equivalent(b):
         a, b = (_as_tokenizer_json(spec) if _has_no_equivalent(spec) else spec for spec in (a, b))
     sides = _Side(a, b), _Side(b, a)
-    changes = [*_settings(a, b), *_added_tokens(a, b), *_tokens(*sides), *_merges(*sides)]
+    changes = [*_settings(a, b), *_added_tokens(a, b), *_tokens(*sides), *_merges(*sides), *in_configs]
     first, second = (side.all_ids() for side in sides)
     shared = first.keys() & second.keys()
     return FileComparison(
-        changes, Overlap(len(first), len(second), len(shared), sum(first[k] == second[k] for k in shared))
+        changes, Overlap(len(first), len(second), len(shared), sum(first[k] == second[k] for k in shared)), left_out
     )
 
 
@@ -77,21 +72,17 @@ def _as_tokenizer_json(spec: Spec) -> Spec:
     return reading.read([File(spec.name, writing.write(spec).data)])
 
 
-def _shown(value: Any) -> str:
-    return "none" if value in (None, "") else shortened(json.dumps(value, ensure_ascii=False), 200)
-
-
 def _differences(pointer: str, a: Any, b: Any) -> Iterator[Change]:
     if isinstance(a, Mapping) and isinstance(b, Mapping) and a.get("type") == b.get("type"):
         for key in {**a, **b}:
             yield from _differences(f"{pointer}/{key}", a.get(key), b.get(key))
     elif a != b:
         name = pointer[1:].replace("/", ".")
-        yield Change("setting", f"{name} is {_shown(a)} in A and {_shown(b)} in B.", 1, [pointer])
+        yield Change("setting", f"{name} is {shown(a)} in A and {shown(b)} in B.", 1, [pointer])
 
 
 def _settings(a: Spec, b: Spec) -> Iterator[Change]:
-    for name in ("truncation", "padding"):
+    for name in ("truncation", "padding", "splits_special"):
         yield from _differences(f"/{name}", getattr(a, name), getattr(b, name))
     sections: tuple[Section, ...] = ("normalizer", "pre_tokenizer", "decoder")
     for section in sections:
@@ -131,7 +122,7 @@ def _template(spec: Spec) -> str:
     try:
         slots = PostProcessing(spec).template(add_special_tokens=True)
     except InputError:
-        return _shown(spec.post_processor)
+        return shown(spec.post_processor)
     return "[" + ", ".join("text" if slot is None else str(slot) for slot in slots) + "]"
 
 
@@ -153,7 +144,7 @@ def _added_tokens(a: Spec, b: Spec) -> Iterator[Change]:
             at, token = table[content]
             detail = f"id {token.id}"
             if key:
-                detail = f"{_shown(getattr(first[content][1], key))} → {_shown(getattr(token, key))}"
+                detail = f"{shown(getattr(first[content][1], key))} → {shown(getattr(token, key))}"
             if (loads_as := spec.added_ids.get(content, token.id)) != token.id:
                 detail += f", but loads as {loads_as}"
             return (

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from tokenizer.comparison.changes import Change, FileComparison
+from tokenizer.comparison.changes import FileComparison
+from tokenizer.comparison.change import Change
 from tokenizer.errors import counted
 
 _NEARLY_ALL, _MOST = 0.9, 0.5  # of the larger vocabulary
-_NOT_COMPARED = (
-    "That is as they were read here, so a library may still refuse one of the files. "
-    "Config files and chat templates were not compared."
-)
+_AS_READ = "That is as they were read here, so a library may still refuse one of the files."
 
 
 class Relation(NamedTuple):
@@ -20,9 +18,9 @@ class Relation(NamedTuple):
 
 
 def relation(files: FileComparison) -> Relation:
-    changes, (in_a, in_b, shared, same_id) = files
+    changes, (in_a, in_b, shared, same_id), not_compared = files
     if not changes:
-        return Relation("same", verdict(changes), _NOT_COMPARED)
+        return Relation("same", verdict(changes), f"{_AS_READ} {not_compared}")
     larger, smaller = ("A", "B") if in_a > in_b else ("B", "A")
     if in_a != in_b and same_id == min(in_a, in_b) > 0:
         detail = f"It has every token of {smaller} with the same id, and {abs(in_a - in_b):,} more."
@@ -50,6 +48,7 @@ def verdict(changes: Sequence[Change]) -> str:
 
 def _tally(changes: Sequence[Change]) -> str:
     nouns = {"setting": "settings", "added": "added tokens", "tokens": "tokens", "merges": "merges"}
+    nouns |= {"special": "special tokens", "chat": "chat templates", "config": "configs"}
     totals = {noun: sum(c.count for c in changes if c.kind.split("-")[0] == kind) for kind, noun in nouns.items()}
     places = ", ".join(f"{total:,} in {noun}" for noun, total in totals.items() if total)
     return f"{counted(sum(totals.values()), 'change')}: {places}"

@@ -6,7 +6,7 @@ from heapq import nsmallest
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tokenizer.comparison.changes import Change
+from tokenizer.comparison.change import Change
 from tokenizer.engine.steps import starting_symbols, word_steps
 from tokenizer.engine.text.spans import Piece, Span
 from tokenizer.engine.tokenizer import Tokenizer
@@ -63,7 +63,7 @@ def examples_of(changes: Sequence[Change], a: Spec, b: Spec) -> list[str | None]
     def differs(text: str) -> bool:
         return bool(text) and outcome(first, text) != outcome(second, text)
 
-    return [next(filter(differs, change.suspects or _PROBES), None) for change in changes]
+    return [next(filter(differs, _PROBES if change.suspects is None else change.suspects), None) for change in changes]
 
 
 def columns(a: Trace, b: Trace) -> list[Column]:

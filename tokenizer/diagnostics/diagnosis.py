@@ -22,6 +22,7 @@ _MOST_PLACES = 100
 @dataclass(frozen=True)
 class Diagnosis:
     findings: Sequence[Finding]  # worst first
+    checked: Sequence[str] = ()  # the rules that ran; one about chat templates does not where there is none
 
     @property
     def worst(self) -> Severity | None:
@@ -36,14 +37,20 @@ class Diagnosis:
 def diagnose(
     spec: Spec, files: Sequence[File] = (), progress: Progress = silent, tokenizer: Tokenizer | None = None
 ) -> Diagnosis:
-    """`files` give the excerpts. Pass the Spec's `tokenizer` if it is built already."""
+    """`files` give the excerpts. Pass the Spec's `tokenizer` if it is built already.
+
+    It judges the files as they are saved, whichever loader made the Spec. What each loader does is among the findings.
+    """
+    if spec.as_saved:
+        spec, tokenizer = spec.as_saved, None
     files = unpack(files)
     subject = Subject(spec, tokenizer, files=files)
-    findings = [_finding(rule, fault, subject, files) for rule, fault in _faults(subject, progress)]
-    return Diagnosis(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
+    checked: list[str] = []
+    findings = [_finding(rule, fault, subject, files) for rule, fault in _faults(subject, progress, checked)]
+    return Diagnosis(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)), checked)
 
 
-def _faults(subject: Subject, progress: Progress) -> Iterator[tuple[Rule, Fault]]:
+def _faults(subject: Subject, progress: Progress, checked: list[str]) -> Iterator[tuple[Rule, Fault]]:
     for number, rule in enumerate(RULES):
 
         def report(done: float, _: str = "", number: int = number, rule: Rule = rule) -> None:
@@ -52,12 +59,15 @@ def _faults(subject: Subject, progress: Progress) -> Iterator[tuple[Rule, Fault]
         report(0)
         subject.progress = report
         try:
+            if rule.needs and not rule.needs(subject):
+                continue
             faults = list(rule.check(subject))
         except InputError as error:
             # Every later rule that runs the pipeline would wait for the same limit, so they judge the model alone.
             yield over_a_limit, over_the_limit(subject, error)
             subject = subject.without_pipeline(over_a_limit.name)
             continue
+        checked.append(rule.name)
         for fault in faults:
             yield rule, fault
             if fault.masks_others and fault.fix:
@@ -66,7 +76,7 @@ def _faults(subject: Subject, progress: Progress) -> Iterator[tuple[Rule, Fault]
 
 def _finding(rule: Rule, fault: Fault, subject: Subject, files: Sequence[File]) -> Finding:
     file, library = fault.file or subject.spec.vocab_listing.file, fault.library or rule.library
-    if library.startswith("tokenizers") and not (subject.is_tokenizer_json or fault.library):
+    if library.startswith("tokenizers") and not (subject.is_tokenizer_json or fault.library or rule.needs):
         library = f"With this fault in a tokenizer.json, {library}"
     where = list(dict.fromkeys(fault.where or subject.vocab_place))[:_MOST_PLACES]
     lines = excerpt(files, file, where[0])
@@ -83,4 +93,5 @@ def _finding(rule: Rule, fault: Fault, subject: Subject, files: Sequence[File]) 
         library,
         fault.fix,
         fault.lasting,
+        fault.loader,
     )

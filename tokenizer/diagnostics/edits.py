@@ -1,9 +1,11 @@
 """The changes that fixes are made of. Each returns a new Spec and keeps everything else as it was."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from tokenizer.engine.stages.post_processors import PostProcessing
+from tokenizer.formats import building
 from tokenizer.spec import SEQUENCE_KEYS, AddedToken, Section, Spec, Stage, sequence
 
 
@@ -92,6 +94,22 @@ def swapping(pointer: str, old: Stage, new: Stage | None) -> Callable[[Spec], Sp
         return with_stage(spec, pointer if pointer in found else found[0], new) if found else spec
 
     return swap
+
+
+def ends(spec: Spec) -> tuple[list[int], list[int]]:
+    """The ids that the post-processor puts before and after a text."""
+    slots = list(PostProcessing(spec).template(add_special_tokens=True))
+    at = slots.index(None) if None in slots else len(slots)
+    return [id_ for id_ in slots[:at] if id_ is not None], [id_ for id_ in slots[at:] if id_ is not None]
+
+
+def with_ends(spec: Spec, before: Sequence[int] | None = None, after: Sequence[int] | None = None) -> Spec:
+    """None leaves that side as it is. ByteLevel inserts nothing, so it stays."""
+    old_before, old_after = ends(spec)
+    sides = old_before if before is None else before, old_after if after is None else after
+    template = building.template(*([(spec.tokens_by_id.get(id_, str(id_)), id_) for id_ in side] for side in sides))
+    kept = [stage for _, stage in spec.stages("post_processor") if stage.get("type") == "ByteLevel"]
+    return replace(spec, post_processor=sequence("post_processor", [*kept, template] if template else kept))
 
 
 def with_stages(spec: Spec, section: Section, first: Iterable[Stage] = (), last: Iterable[Stage] = ()) -> Spec:

@@ -22,6 +22,11 @@ class Fix:
     summary: str
     apply: Callable[[Spec], Spec]
     safe: bool  # every existing id stays, and text that encoded correctly gets the same ids
+    only_configs: bool = False  # the tokenizer's own file stays as it is
+
+
+def config_fix(summary: str, apply: Callable[[Spec], Spec], safe: bool = False) -> Fix:
+    return Fix(summary, apply, safe, only_configs=True)
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,11 @@ class Fault:
     library: str = ""  # likewise
     lasting: bool = False  # data is gone, though a repaired file will no longer show it
     masks_others: bool = False  # later rules judge a copy with the fix applied, or they would report its effects
+    loader: str = ""  # one that gives the demonstration other ids than the file does
 
 
 Check = Callable[[Subject], Iterable[Fault]]
+Need = Callable[[Subject], object]
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,7 @@ class Rule:
     library: str  # how the reference library reacts
     remedy: str
     check: Check
+    needs: Need | None = None  # without it the rule does not run, and nothing is said about its fault
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,7 @@ class Finding:
     library: str
     fix: Fix | None
     lasting: bool
+    loader: str = ""
 
     @property
     def place(self) -> str:
@@ -74,13 +83,13 @@ class Finding:
         return f"{self.file}{line} {some(places)}".strip()
 
 
-def rule(severity: Severity, library: str, remedy: str) -> Callable[[Check], Rule]:
+def rule(severity: Severity, library: str, remedy: str, needs: Need | None = None) -> Callable[[Check], Rule]:
     """The function's name is the rule's. Its docstring is a title, a blank line, and the explanation."""
 
     def make(check: Check) -> Rule:
         title, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
         name = check.__name__.replace("_", "-")
-        return Rule(name, title.rstrip("."), " ".join(explanation.split()), severity, library, remedy, check)
+        return Rule(name, title.rstrip("."), " ".join(explanation.split()), severity, library, remedy, check, needs)
 
     return make
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
 from tokenizer.diagnostics.findings import Finding
 from tokenizer.diagnostics.rules import RULES
-from tokenizer.formats import reading
-from tokenizer.formats.sources.files import File
-from tokenizer.formats.writing import write
+from tokenizer.formats.writing import inexact
+from tokenizer.deployment.roles import model_key
+from tokenizer.diagnostics.config_edits import in_step
+from tokenizer.diagnostics.folder import Folder, saved
 from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
 
@@ -17,10 +18,11 @@ _MOST_ROUNDS = 8
 
 @dataclass(frozen=True)
 class Repair:
-    spec: Spec
+    folder: Folder
     fixed: Sequence[Finding]
     remaining: Diagnosis
     lost: Sequence[Finding]  # damage that the saved file no longer shows
+    cautions: Sequence[str]
 
 
 def choosing(unsafe: bool = False, rules: Collection[str] = ()) -> Callable[[Finding], bool]:
@@ -36,8 +38,14 @@ def choosing(unsafe: bool = False, rules: Collection[str] = ()) -> Callable[[Fin
 def fixed(spec: Spec, findings: Iterable[Finding]) -> Spec:
     """In the order of the rules, since each judged the file with the masking faults before it mended."""
     for finding in sorted(findings, key=lambda finding: RULES.index(finding.rule)):
-        spec = finding.fix.apply(spec) if finding.fix else spec
+        spec = in_step(spec, finding.fix.apply(spec)) if finding.fix else spec
     return spec
+
+
+def with_fixes(folder: Folder, findings: Sequence[Finding], convert: bool = False) -> Folder:
+    """With `convert`, the tokenizer is written as a tokenizer.json even if no fix changes it."""
+    rewrite = convert or any(finding.fix and not finding.fix.only_configs for finding in findings)
+    return saved(folder, fixed(folder.spec, findings), rewrite)
 
 
 def lost_for_good(diagnosis: Diagnosis) -> bool:
@@ -45,18 +53,38 @@ def lost_for_good(diagnosis: Diagnosis) -> bool:
     return any(finding.lasting and finding.fix is None for finding in diagnosis.findings)
 
 
-def repair(spec: Spec, wanted: Callable[[Finding], bool], progress: Progress = silent) -> Repair:
-    diagnosis = diagnose(spec, progress=progress)
+def repair(original: Folder, wanted: Callable[[Finding], bool], progress: Progress = silent, convert: bool = False) -> Repair:
+    folder, diagnosis = original, diagnose(original.spec, progress=progress)
     lost = [finding for finding in diagnosis.findings if finding.lasting]
     done: list[Finding] = []
-    saved = b""
-    for _ in range(_MOST_ROUNDS):
+    for round_ in range(_MOST_ROUNDS):
         chosen = list(filter(wanted, diagnosis.findings))
-        if (saved and not chosen) or saved == (saved := write(fixed(spec, chosen)).data):
+        if round_ and not chosen:
+            break
+        before, folder = folder, with_fixes(folder, chosen, convert)
+        if round_ and folder.files == before.files:
             break
         done += chosen
-        spec = replace(reading.read([File("tokenizer.json", saved)], spec.name), configs=spec.configs)
         if lost_for_good(diagnosis):
-            return Repair(spec, done, Diagnosis([f for f in diagnosis.findings if not (wanted(f) or f.lasting)]), lost)
-        diagnosis = diagnose(spec, progress=progress)
-    return Repair(spec, done, diagnosis, lost)
+            diagnosis = Diagnosis([f for f in diagnosis.findings if not (wanted(f) or f.lasting)])
+            break
+        diagnosis = diagnose(folder.spec, progress=progress)
+    return Repair(folder, done, diagnosis, lost, cautions(original, folder))
+
+
+def cautions(original: Folder, repaired: Folder) -> list[str]:
+    """What the user must know before a model runs with the result."""
+    was_converted = repaired.spec.document and not original.spec.document
+    return [*_growth(original.spec, repaired.spec), *(inexact(original.spec) if was_converted else [])]
+
+
+def _growth(before: Spec, after: Spec) -> list[str]:
+    """Only where config.json says how many rows the model has."""
+    old, new = (max(spec.tokens_by_id) + 1 for spec in (before, after))
+    sizes, key = model_key(after, "vocab_size")
+    if not sizes or new <= max(old, sizes[0]):
+        return []
+    return [
+        f"THE MODEL NO LONGER FITS. The vocabulary grew to {new:,} ids, but {key.file} gives the model {sizes[0]:,} "
+        f"rows, so it will crash on the new tokens. Call resize_token_embeddings({new}), and train the new rows."
+    ]

@@ -1,16 +1,18 @@
 """The tokenizer under examination: where things stand in its file, and ways to run it that every rule needs."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 
-from tokenizer.diagnostics import runnable
+from tokenizer.deployment import loaders
+from tokenizer.deployment.chat import ChatTrace, chat
+from tokenizer.diagnostics import config_edits, runnable
 from tokenizer.engine.text.conventions import Conventions
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
-from tokenizer.errors import EncodeError, LoadError, first_few
+from tokenizer.errors import EncodeError, InputError, LoadError, TemplateError, first_few
 from tokenizer.formats.sources.files import File
 from tokenizer.progress import Progress, scan, silent
 from tokenizer.showing import label
@@ -18,6 +20,11 @@ from tokenizer.spec import SEQUENCE_KEYS, Note, Place, Spec
 from tokenizer.vocabulary.unbuilt import Unbuilt, find_unbuilt
 
 _PHRASES = ("Hello world", "the teacher")
+MESSAGES = (
+    {"role": "user", "content": "Hello"},
+    {"role": "assistant", "content": "Good day"},
+    {"role": "user", "content": "Thanks"},
+)
 _MOST_TRIES, _MOST_SHOWN = 200, 12
 
 
@@ -41,9 +48,13 @@ class Subject:
         self.set_aside = set_aside  # the rules whose faults were mended in this copy
         self.progress: Progress = silent
         self._given = tokenizer
+        self._runaway: InputError | None = None  # a template that went past a limit is not waited for again
 
     def mended(self, rule: str, change: Callable[[Spec], Spec]) -> "Subject":
-        return Subject(change(self.spec), None, self.files, list(dict.fromkeys([*self.set_aside, rule])))
+        spec = config_edits.in_step(self.spec, change(self.spec))
+        mended = Subject(spec, None, self.files, list(dict.fromkeys([*self.set_aside, rule])))
+        mended._runaway = self._runaway
+        return mended
 
     def without_pipeline(self, rule: str) -> "Subject":
         bare = self.mended(rule, runnable.without_pipeline)
@@ -154,6 +165,36 @@ class Subject:
     def shown(self, trace: Trace) -> str:
         labels = [f"[{label(token.text, self.conventions)[:40]}]" for token in trace.tokens[: _MOST_SHOWN + 1]]
         return first_few(labels, _MOST_SHOWN, between="") or "no tokens"
+
+    # Templates and loaders
+
+    def chat(self, messages: Sequence[Mapping[str, str]]) -> ChatTrace | InputError:
+        try:
+            return self._runaway or chat(self.tokenizer, messages)
+        except (TemplateError, EncodeError) as error:
+            return error
+        except InputError as error:
+            self._runaway = error
+            return error
+
+    @cached_property
+    def conversation(self) -> ChatTrace | None:
+        """A short one, if there is a chat template and it works."""
+        outcome = self.chat(MESSAGES) if self.spec.configs.templates else None
+        return outcome if isinstance(outcome, ChatTrace) else None
+
+    @cached_property
+    def loaded(self) -> dict[str, Tokenizer | LoadError]:
+        """What each version of transformers makes of the folder. Empty unless this is a folder for it that runs."""
+        if not loaders.is_for_transformers(self.spec) or self.tokenizer.spec is not self.spec:
+            return {}
+        return {loader: self.load(self.spec, loader) for loader in loaders.VERSIONS}
+
+    def load(self, spec: Spec, loader: str) -> Tokenizer | LoadError:
+        try:
+            return Tokenizer(loaders.as_transformers_loads(spec, loaders.VERSIONS[loader]), like=self.tokenizer)
+        except LoadError as error:
+            return error
 
     # Demonstrations
 

@@ -106,12 +106,6 @@ def _notes_on_problems(files: Sequence[File], problems: Mapping[str, str]) -> li
     return faults + others[:3]
 
 
-def config_files(files: Sequence[File]) -> list[File]:
-    """Those of the files that only accompany a tokenizer, such as tokenizer_config.json."""
-    readable = (file for file in unpack(files) if not _problem(file))
-    return [File(file.name, file.data) for file in readable if companions.is_companion(file)]
-
-
 def _problem(file: File) -> str | None:
     """Why a file cannot be part of a tokenizer. In a folder it is passed over; alone it is the error."""
     if verdict := impostors.identify(file):

@@ -43,15 +43,18 @@ class ShownFinding(NamedTuple):
     remedy: str
     input: ShownInput | None
     fix: ShownFix | None
+    loader: str  # one to compare the file with, if it gives the input other ids
 
 
 class Report(NamedTuple):
     worst: Severity | None
     summary: str
     findings: Sequence[ShownFinding]
+    checked: Sequence[str]  # the names of the rules that ran
 
 
 def report(spec: Spec, files: Sequence[File], progress: Progress) -> Report:
+    spec = spec.as_saved or spec
     try:
         tokenizer = Tokenizer(spec)
     except InputError:
@@ -59,7 +62,7 @@ def report(spec: Spec, files: Sequence[File], progress: Progress) -> Report:
     diagnosis = diagnose(spec, files, progress, tokenizer)
     progress(1, "Trying the fixes")
     findings = [_shown(finding, can_run=tokenizer is not None) for finding in diagnosis.findings]
-    return Report(diagnosis.worst, diagnosis.summary, findings)
+    return Report(diagnosis.worst, diagnosis.summary, findings, diagnosis.checked)
 
 
 def _shown(finding: Finding, can_run: bool) -> ShownFinding:
@@ -71,7 +74,7 @@ def _shown(finding: Finding, can_run: bool) -> ShownFinding:
             seen.text, row, None if can_run and not seen.caveat else seen.tokenizer.spec, seen.caveat
         )
     if fix:
-        shown_fix = ShownFix(fix.summary, fix.safe, choosing()(finding), _preview(seen, fix) if seen else [])
+        shown_fix = ShownFix(fix.summary, fix.safe, choosing()(finding), _preview(seen, fix) if seen and not fix.only_configs else [])
     return ShownFinding(
         rule.name,
         rule.title,
@@ -84,6 +87,7 @@ def _shown(finding: Finding, can_run: bool) -> ShownFinding:
         rule.remedy,
         shown_input,
         shown_fix,
+        finding.loader,
     )
 
 

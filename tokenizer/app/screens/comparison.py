@@ -80,7 +80,7 @@ def on_text(a: Loaded, b: Loaded) -> None:
 def in_files(a: Loaded, b: Loaded) -> None:
     _, changes, examples = _compared(a, b)
     if not changes:
-        st.write("No setting, token, id or merge differs.")
+        st.write("No difference was found.")
         return
     both = (a.tokenizer, b.tokenizer) if a.tokenizer and b.tokenizer else None
     for at, (change, example) in enumerate(zip(changes, examples, strict=True)):

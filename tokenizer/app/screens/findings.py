@@ -3,30 +3,29 @@
 import streamlit as st
 
 from tokenizer.app.state import session
-from tokenizer.app.widgets import components, health, plain
+from tokenizer.app.widgets import components, health, loader, plain
+from tokenizer.app.server.store import Loaded
+from tokenizer.diagnostics.rules.gguf import gguf_pre_tokenizer
+from tokenizer.diagnostics.rules.loaders import loaders_disagree
 from tokenizer.diagnostics.rules import RULES
 from tokenizer.showing import opening
-from tokenizer.views.findings import Report, ShownFinding
+from tokenizer.views.findings import Report, ShownFinding, ShownInput
 
-_NOT_CHECKED = (
-    "whether tokenizers or another library accepts the file, for none was run; what transformers or llama.cpp add on "
-    "top of it; and your own text, which you can try under “Your corpus”."
-)
 _MEANINGS = {
     "error": "An error means that a library refuses the file, or that text or ids come out wrong.",
     "warning": "No errors. A warning is something that is probably unintended.",
-    "note": f"The {len(RULES)} checks found no fault. A note explains something that is normal.",
-    None: f"None of the {len(RULES)} checks found a fault.",
+    "note": "The {} checks found no fault. A note explains something that is normal, or that was not checked.",
+    None: "None of the {} checks found a fault.",
 }
 
 
 def verdict(diagnosis: Report) -> None:
-    worst = diagnosis.worst
+    worst, meaning = diagnosis.worst, _MEANINGS[diagnosis.worst].format(len(diagnosis.checked))
     with st.container(key="verdict"):
-        plain.notice(worst if worst in ("error", "warning") else "good", _MEANINGS[worst], f"{diagnosis.summary}.")
+        plain.notice(worst if worst in ("error", "warning") else "good", meaning, f"{diagnosis.summary}.")
 
 
-def listing(diagnosis: Report) -> None:
+def listing(loaded: Loaded, diagnosis: Report) -> None:
     faults = [finding for finding in diagnosis.findings if finding.severity != "note"]
     if len(faults) > 2:  # more than fit on a screen, so list them first
         with st.container(gap="xsmall"):
@@ -36,22 +35,41 @@ def listing(diagnosis: Report) -> None:
         title = f"**{finding.severity.capitalize()}:** {finding.title} `{finding.rule}`"
         is_open = finding.severity != "note"
         with st.container(key=f"finding_{number}"), st.expander(title, is_open, icon=health.ICONS[finding.severity]):
-            _card(finding, number)
+            _card(loaded, finding, number)
     if not faults:
-        _all_clear({finding.rule for finding in diagnosis.findings})
+        _all_clear(diagnosis)
 
 
-def _all_clear(noted: set[str]) -> None:
+def _not_checked(diagnosis: Report) -> str:
+    parts = ["whether tokenizers or another library accepts the file, for none was run"]
+    if not {loaders_disagree.name, gguf_pre_tokenizer.name} & set(diagnosis.checked):
+        parts.append("what transformers adds on top of it, which needs a model's whole folder and a common class")
+    return "; ".join([*parts, "and your own text, which you can try under “Your corpus”."])
+
+
+def _all_clear(diagnosis: Report) -> None:
+    passed = set(diagnosis.checked) - {finding.rule for finding in diagnosis.findings}
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        plain.text(_NOT_CHECKED, "Not checked:")
+        plain.text(_not_checked(diagnosis), "Not checked:")
         st.button("Try a broken sample", on_click=session.use, args=["sample:broken"], icon=":material/science:")
-    titles = [plain.escaped(rule.title.replace("`", "")) for rule in RULES if rule.name not in noted]
+    titles = [plain.escaped(rule.title.replace("`", "")) for rule in RULES if rule.name in passed]
     items = "".join(f"<li>{title}</li>" for title in titles)
     with st.expander(f"The {len(titles)} faults that were looked for, and not found", icon=health.ICONS[None]):
         st.html(f'<ul class="te-small" style="columns: 24em">{items}</ul>')
 
 
-def _card(finding: ShownFinding, number: int) -> None:
+def _ways_in(loaded: Loaded, finding: ShownFinding, shown: ShownInput, number: int) -> None:
+    """The findings are about the file as it is saved, so both lead to that, whichever loader is chosen."""
+    if st.button("Step through it", key=f"step_{number}", icon=":material/play_arrow:"):
+        as_saved = loader.link_under(loaded, "file") if loaded.spec.as_saved else ""
+        session.explore(shown.text, trial=number if shown.patched else None, tokenizer=as_saved)
+    label = f"Compare with {finding.loader.replace('-', ' ')}"
+    if finding.loader and st.button(label, key=f"compare_{number}", icon=":material/compare_arrows:"):
+        with plain.errors_shown():
+            session.compare(shown.text, *(loader.link_under(loaded, name) for name in ("file", finding.loader)))
+
+
+def _card(loaded: Loaded, finding: ShownFinding, number: int) -> None:
     plain.notice(finding.severity, finding.message)
     in_file, on_input = st.columns(2)
     with in_file, st.container(gap="xsmall"):
@@ -62,8 +80,8 @@ def _card(finding: ShownFinding, number: int) -> None:
         with on_input, st.container(gap="xsmall"):
             plain.text(opening(shown.text), "Input:", small=True)
             components.figure(f"example_{number}", {"rows": [shown.row]})
-            if st.button("Step through it", key=f"step_{number}", icon=":material/play_arrow:"):
-                session.explore(shown.text, trial=number if shown.patched else None)
+            with st.container(horizontal=True):
+                _ways_in(loaded, finding, shown, number)
     facts = [("Why", finding.explanation), ("In practice", finding.library), ("What to do", finding.remedy)]
     if fix := finding.fix:
         facts.append((f"{'Safe' if fix.safe else 'Unsafe'} fix", f"{fix.summary} See the Repair tab."))

@@ -10,7 +10,8 @@ from tokenizer.app.server.store import Loaded, Origin
 from tokenizer.app.state import session
 from tokenizer.app.state.page_views import DiagnoseView
 from tokenizer.app.widgets import components, plain, waiting
-from tokenizer.app.widgets.downloads import tokenizer_download
+from tokenizer.app.widgets.downloads import folder_download, tokenizer_download
+from tokenizer.diagnostics.folder import to_write
 from tokenizer.errors import counted
 from tokenizer.showing import opening
 from tokenizer.views.findings import Report, ShownFinding, ShownFix
@@ -41,7 +42,10 @@ def result(loaded: Loaded, origin: Origin, diagnosis: Report) -> None:
             plain.notice("warning", caution, "Keep in mind:")
     components.attention("repaired", loaded.key, focus=True)
     with st.container(horizontal=True):
-        tokenizer_download(loaded.spec, "Download the repaired file", "repaired_file")
+        if len(files := to_write(loaded.spec, loaded.files)) > 1:
+            folder_download(loaded.spec.name, files, "Download the repaired folder", "repaired_file")
+        else:
+            tokenizer_download(loaded.spec.as_saved or loaded.spec, "Download the repaired file", "repaired_file")
         st.button("Back to the original", icon=":material/undo:", on_click=session.use, args=[origin.original])
 
 
@@ -80,7 +84,7 @@ def _offer(loaded: Loaded, number: int, finding: ShownFinding, fix: ShownFix) ->
             f"**{finding.title}** {safety}", **session.showing(f"tick_{loaded.key}_{number}", is_chosen, choose)
         )
         plain.text(fix.summary)
-        if finding.input:
+        if finding.input and fix.preview:
             plain.text(opening(finding.input.text), "Input:", small=True)
             components.figure(f"preview_{number}", {"rows": fix.preview})
     return is_chosen
@@ -88,9 +92,9 @@ def _offer(loaded: Loaded, number: int, finding: ShownFinding, fix: ShownFix) ->
 
 def _apply(loaded: Loaded, chosen: Sequence[int]) -> None:
     with waiting.progress_bar("repair") as progress:
-        repaired = workers.run(tasks.repair, loaded.spec, loaded.files, chosen, progress=progress)
+        repaired = workers.run(tasks.repair, loaded.spec, loaded.files, loaded.overrides, chosen, progress=progress)
         earlier = loaded.origin or Origin(session.link(), [], [], is_final=False)
         cautions = list(dict.fromkeys([*earlier.cautions, *repaired.cautions]))
         origin = Origin(earlier.original, [*earlier.fixes, *repaired.fixes], cautions, repaired.is_final)
-        name = loaded.spec.name.removesuffix(_REPAIRED) + _REPAIRED
-        session.use(link_of(store.open_files(repaired.files, name, progress=progress, origin=origin)))
+        name = (loaded.spec.as_saved or loaded.spec).name.removesuffix(_REPAIRED) + _REPAIRED
+        session.use(link_of(store.open_files(repaired.files, name, repaired.overrides, progress, origin)))

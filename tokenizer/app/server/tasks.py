@@ -7,8 +7,10 @@ from tokenizer.comparison.changes import Change, compare_files
 from tokenizer.comparison.relation import Relation, relation
 from tokenizer.comparison.texts import CorpusComparison, compare_corpus, examples_of
 from tokenizer.corpora.reading import read_corpus
+from tokenizer.deployment import loaders
 from tokenizer.diagnostics.diagnosis import diagnose
-from tokenizer.diagnostics.repair import fixed, lost_for_good
+from tokenizer.diagnostics.repair import cautions, lost_for_good, with_fixes
+from tokenizer.diagnostics.folder import Folder
 from tokenizer.diagnostics.trial import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import counted
@@ -29,6 +31,7 @@ from tokenizer.vocabulary.reach import Reach
 
 class Repaired(NamedTuple):
     files: Sequence[File]
+    overrides: Mapping[str, str]
     fixes: Sequence[str]
     cautions: Sequence[str]
     is_final: bool  # part of the original is lost, so that further fixes would do harm
@@ -48,17 +51,21 @@ class Trained(NamedTuple):
 
 def read(files: Sequence[File], name: str, overrides: Mapping[str, str], progress: Progress) -> Spec:
     progress(0.3, "Reading the files")
-    return reading.read(files, name, overrides)
+    return loaders.read(files, name, overrides)
 
 
-def repair(spec: Spec, files: Sequence[File], chosen: Sequence[int], progress: Progress) -> Repaired:
+def repair(
+    spec: Spec, files: Sequence[File], overrides: Mapping[str, str], chosen: Sequence[int], progress: Progress
+) -> Repaired:
     """`chosen` are positions among the findings. A fix is code, which cannot travel, so they are found again here."""
-    diagnosis = diagnose(spec, files, progress)
+    diagnosis, original = diagnose(spec, files, progress), Folder.of(spec, files, overrides)
     findings = [diagnosis.findings[number] for number in chosen]
+    repaired = with_fixes(original, findings)
     return Repaired(
-        [File("tokenizer.json", write(fixed(spec, findings)).data), *reading.config_files(files)],
+        [File(file.name, file.data) for file in repaired.files],
+        {**repaired.overrides, **({"loader": spec.loader} if spec.as_saved else {})},
         [finding.fix.summary for finding in findings if finding.fix],
-        [*(finding.message for finding in diagnosis.findings if finding.lasting), *inexact(spec)],
+        [*(finding.message for finding in diagnosis.findings if finding.lasting), *cautions(original, repaired)],
         lost_for_good(diagnosis),
     )
 

@@ -6,7 +6,7 @@ from tokenizer.app.server import store
 from tokenizer.app.server.links import link_of
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
-from tokenizer.app.widgets import health, picker, plain, waiting
+from tokenizer.app.widgets import health, loader, picker, plain, waiting
 from tokenizer.app.widgets.downloads import tokenizer_download
 from tokenizer.errors import counted
 from tokenizer.formats.assumptions import OPTIONS
@@ -32,6 +32,7 @@ def draw(loaded: Loaded) -> None:
         for term in (text for word, text in _TERMS.items() if word in kind):
             st.caption(term)
         health.badge(loaded)
+    loader.chooser(loaded)
     _notes(loaded)
     tokenizer_download(spec, "Download tokenizer.json", "convert")
 
@@ -68,5 +69,5 @@ def _assumptions(loaded: Loaded, guesses: dict[str, str]) -> None:
         changed = {name: str(value) for name, value in chosen.items() if value != guesses[name]}
         with plain.errors_shown(), waiting.progress_bar("assumptions") as progress:
             overrides = {} if reset else {**loaded.overrides, **changed}
-            session.use(link_of(store.open_files(loaded.files, loaded.spec.name, overrides, progress)))
+            session.use(link_of(store.open_files(loaded.files, (loaded.spec.as_saved or loaded.spec).name, overrides, progress)))
             st.rerun()

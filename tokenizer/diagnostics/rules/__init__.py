@@ -3,8 +3,12 @@
 from tokenizer.diagnostics.findings import Rule
 from tokenizer.diagnostics.rules import (
     added_tokens,
+    chat_templates,
+    configs,
     decoding,
+    gguf,
     ids,
+    loaders,
     lost_text,
     markers,
     merges,
@@ -20,7 +24,7 @@ from tokenizer.diagnostics.rules import (
 # In the order in which they run: a fault that masks others comes before the rules that would report its effects.
 _MODULES = (
     reading, structure, markers, merges, settings, splitting, decoding, lost_text, ids, unbuilt_tokens, added_tokens,
-    special_tokens, versions,
+    special_tokens, configs, loaders, chat_templates, gguf, versions,
 )  # fmt: skip
 
 FAMILIES = {

@@ -285,3 +285,52 @@ def split_skips_text(subject: Subject) -> Iterator[Fault]:
     )
     is_minbpe = subject.spec.library == "minbpe"
     yield replace(fault, library="minbpe uses findall, which drops the text in silence.") if is_minbpe else fault
+
+
+@rule(
+    "warning",
+    "tokenizers runs the normalizer on every text, and the spaces are gone before the model sees it.",
+    "Remove the stage, unless the model was trained with it.",
+)
+def normalizer_eats_spaces(subject: Subject) -> Iterator[Fault]:
+    """A normalizer removes spaces or line breaks.
+
+    Indentation and layout are lost, so code cannot be read or written. That is meant in T5 and BERT, so this looks
+    only at tokenizers that can spell any text and keep its spaces, as byte-level ones do.
+    """
+    conventions = subject.conventions
+    if not (conventions.byte_level or conventions.byte_fallback) or conventions.end_marker or conventions.prefix:
+        return
+    texts = ["if a:\n    b", "a\n\nb", "a\tb", "a b", "a ", " a"]
+
+    def blanks(normalized: str) -> int:
+        as_written = (
+            conventions.bytes_of(normalized)
+            if subject.spec.has_stage("normalizer", "ByteLevel")
+            else normalized.encode()
+        )
+        return sum(map(as_written.replace(conventions.space.encode(), b" ").count, b" \n\t"))
+
+    if not subject.pipeline_is_whole:
+        return
+    normalize = subject.tokenizer.pipeline.normalize
+    added = blanks(normalize("a"))  # the space that some put before every text
+    eaten = [text for text in texts if blanks(normalize(text)) - added < sum(map(text.count, " \n\t"))]
+    eaten = [text for text in eaten if not (added and text == " a")]
+    if not eaten:
+        return
+    stages = subject.spec.stages("normalizer")
+
+    def keeps_them_without(pointer: str) -> bool:
+        without = Subject(edits.with_stage(subject.spec, pointer, None)).tokenizer.pipeline.normalize
+        return blanks(without(eaten[0])) > blanks(normalize(eaten[0]))
+
+    pointer, stage = next(((at, stage) for at, stage in stages if keeps_them_without(at)), ("/normalizer", None))
+    fix = Fix("Remove that stage.", edits.swapping(pointer, stage, None), safe=False) if stage else None
+    yield Fault(
+        "The normalizer removes whitespace, so the text does not come back as it was.",
+        subject.field(pointer),
+        subject.demonstration(eaten[0], f"It decodes to {quoted(subject.round_trip(eaten[0]))}."),
+        fix if subject.is_tokenizer_json else None,
+        severity=None if subject.is_tokenizer_json else "note",
+    )

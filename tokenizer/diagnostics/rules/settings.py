@@ -10,10 +10,11 @@ from tokenizer.diagnostics.subject import Subject
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import counted
 
+_ALWAYS_APPLIED = "tokenizers applies it to every text without notice. transformers switches it off in each call."
 _A_SENTENCE = 32  # tokens; a limit below this is no model's context length
 
 
-@rule("warning", "tokenizers applies it to every text without notice.", "Set it to null, and truncate in your code.")
+@rule("warning", _ALWAYS_APPLIED, "Set it to null, and truncate in your code.")
 def saved_truncation(subject: Subject) -> Iterator[Fault]:
     """Truncation is saved in the file.
 
@@ -38,7 +39,7 @@ def saved_truncation(subject: Subject) -> Iterator[Fault]:
     )
 
 
-@rule("warning", "tokenizers applies it to every text without notice.", "Set it to null, and pad in your code.")
+@rule("warning", _ALWAYS_APPLIED, "Set it to null, and pad in your code.")
 def saved_padding(subject: Subject) -> Iterator[Fault]:
     """Padding is saved in the file.
 

@@ -1,17 +1,19 @@
 """Special tokens."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from tokenizer.diagnostics import edits
+from tokenizer.deployment.chat import templates_in_use
+from tokenizer.deployment.roles import known_ids, roles_of
+from tokenizer.diagnostics import config_edits, edits
+from tokenizer.diagnostics.disagreements import differing_loader, ids_of, under_each_loader
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
 from tokenizer.diagnostics.subject import Subject
+from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.formats.readers import companions
-from tokenizer.spec import Spec, Stage, escape_key
+from tokenizer.spec import ChatTemplate, Spec, Stage, escape_key
 
-
-def _known_ids(spec: Spec) -> Mapping[str, int]:
-    return {**spec.model.ids, **spec.added_ids}
+_ONLY_THE_TEMPLATE = "Leave the start token to the chat template. Plain text then gets none."
 
 
 def _inserted(pointer: str, stage: Stage) -> Iterator[tuple[str, str, int]]:
@@ -34,7 +36,7 @@ def _with_true_ids(spec: Spec) -> Spec:
     named = [token for pointer, stage in stages for _, token, _ in _inserted(pointer, stage) if token]
     absent = [token for token in named if token not in spec.model.ids and token not in spec.added_ids]
     spec = edits.with_special_tokens(spec, absent) if absent else spec
-    known = _known_ids(spec)
+    known = known_ids(spec)
 
     def corrected(value: Any) -> Any:
         match value:
@@ -57,7 +59,7 @@ def post_processor_wrong_token(subject: Subject) -> Iterator[Fault]:
 
     It keeps its own copy of each id, which goes stale when a template is borrowed or the vocabulary is retrained.
     """
-    spec, known = subject.spec, _known_ids(subject.spec)
+    spec, known = subject.spec, known_ids(subject.spec)
     wrong = [
         (place, token, id_)
         for pointer, stage in spec.stages("post_processor")
@@ -84,29 +86,78 @@ def post_processor_wrong_token(subject: Subject) -> Iterator[Fault]:
 
 @rule(
     "note",
-    "tokenizers adds it without looking at the text.",
+    "tokenizers adds it without looking at the text, and so does llama.cpp. apply_chat_template does not add it.",
     "Encode text from a chat template with add_special_tokens=False.",
 )
 def doubled_start_token(subject: Subject) -> Iterator[Fault]:
     """The start token is added to text that already has it.
 
-    Two of them in a row degrade many models. It is a warning if the config's chat template writes the token too.
+    Two of them in a row degrade many models. It is a warning if the chat template writes the token too. Llama 3 is
+    like that on purpose: it matters when your code renders a conversation to text, and then encodes that text.
     """
-    spec, template = subject.spec, subject.tokenizer.post_processing.template(True)
-    start = spec.tokens_by_id.get(template[0], "") if template and template[0] is not None else ""
-    chat = " ".join(template.source for template in spec.configs.templates)
-    in_chat = "bos_token" in chat or start in chat
-    # A closing token marks an encoder such as BERT, whose input nobody starts by hand.
-    if not start or not (in_chat or template[-1] is None):
-        return
-    text = start + subject.sample
-    if (trace := subject.trace(text, add_special_tokens=True)) and trace.ids[:2] == [template[0]] * 2:
+    adders = {"file": subject.tokenizer} | {k: v for k, v in subject.loaded.items() if isinstance(v, Tokenizer)}
+    for loader, tokenizer in adders.items():
+        template = tokenizer.post_processing.template(True)
+        start = tokenizer.spec.tokens_by_id.get(template[0], "") if template and template[0] is not None else ""
+        writer = _template_that_starts_with(start, subject) if start else None
+        text = start + subject.sample
+        # A closing token marks an encoder such as BERT, whose input nobody starts by hand.
+        matters = writer or (loader == "file" and template[-1:] == [None])
+        if not start or not matters or ids_of(tokenizer, text)[:2] != [template[0]] * 2:
+            continue
+        adder = "The post-processor" if loader == "file" else loader.replace("-", " ")
+        at_template = writer and not (loader == "file" and subject.is_tokenizer_json)
         yield Fault(
-            f"The post-processor always puts {quoted(start)} first, so text that starts with it gets two."
-            + (" The chat template writes it too." if in_chat else ""),
-            subject.field("/post_processor"),
-            subject.demonstration(text, f"Its ids start {template[0]} {template[0]}."),
-            severity="warning" if in_chat else None,
+            f"{adder} always puts {quoted(start)} first, so text that starts with it gets two."
+            + (f" The chat template in {writer.file} writes it too." if writer else ""),
+            [writer.pointer or 1] if writer and at_template else subject.field("/post_processor"),
+            subject.demonstration(text, f"Its ids {'' if loader == 'file' else 'there '}start {template[0]} {template[0]}."),
+            Fix(_ONLY_THE_TEMPLATE, _without_start_token, False, not subject.is_tokenizer_json)
+            if writer and not subject.spec.configs.gguf.file
+            else None,
+            file=writer.file if writer and at_template else "",
+            severity="warning" if writer else None,
+            loader="" if loader == "file" else loader,
+        )
+        return
+
+
+def _template_that_starts_with(start: str, subject: Subject) -> ChatTemplate | None:
+    """If it cannot be run, or its bos_token is unknown, this goes by whether it names the token."""
+    templates = templates_in_use(subject.spec)
+    if subject.conversation and "bos_token" in roles_of(subject.spec):
+        return templates["default"] if subject.conversation.text.startswith(start) else None
+    return next((t for t in templates.values() if "bos_token" in t.source or start in t.source), None)
+
+
+def _without_start_token(spec: Spec) -> Spec:
+    """The Llama class of transformers 4 goes by add_bos_token, and takes true if that is absent."""
+    spec = edits.with_ends(spec, before=[]) if spec.document else spec
+    return config_edits.with_setting(spec, "tokenizer", "add_bos_token", False)
+
+
+@rule(
+    "warning",
+    "tokenizers normalizes the token as it does the text, and then looks for the result.",
+    "Set normalized to false, in tokenizer.json and in added_tokens_decoder.",
+)
+def normalized_special_token(subject: Subject) -> Iterator[Fault]:
+    """A special token is cut into pieces when it follows a word.
+
+    It has `normalized: true`, and the normalizer puts a space before every text, so the token is found only after a
+    space. A model that is trained on "answer</s>" then never sees its end token, and never learns to stop.
+    """
+    word = subject.words[0] if subject.words else "a"
+    suspects = [t.content for t in subject.spec.added_tokens if t.special and t.normalized and not t.single_word]
+    split = [token for token in suspects[:500] if subject.spec.added_ids.get(token) not in subject.ids(word + token)]
+    if split and subject.pipeline_is_whole and subject.spec.truncation is None:
+        yield Fault(
+            f"Right after a word, the tokenizer does not find {some_quoted(split)}, because normalized is true.",
+            subject.added_places(split, "normalized"),
+            subject.demonstrate([word + split[0]], lambda trace: f"It comes out as {subject.shown(trace)}."),
+            Fix("Set normalized to false.", lambda spec: edits.with_flags(spec, split, normalized=False), safe=False),
+            count=len(split),
+            loader=differing_loader(subject, word + split[0]),
         )
 
 
@@ -120,7 +171,7 @@ def config_wrong_id(subject: Subject) -> Iterator[Fault]:
 
     The files come from different versions. A server that stops at the config's end token may never stop.
     """
-    known = _known_ids(subject.spec)
+    known = known_ids(subject.spec)
     named = companions.named_tokens(subject.spec.configs)
     wrong = [token for token in named if token.id is not None and known.get(token.content, token.id) != token.id]
     if wrong:
@@ -142,17 +193,24 @@ def config_wrong_id(subject: Subject) -> Iterator[Fault]:
 def config_token_absent(subject: Subject) -> Iterator[Fault]:
     """The config names a token that the tokenizer lacks.
 
-    A loader that reads the config may add it under a new id, which a trained model has no embedding for.
+    A loader that reads the config may add it under a new id, which a trained model has no embedding for. Beside
+    `added_tokens_decoder`, transformers reads neither added_tokens.json nor special_tokens_map.json.
     """
-    known = _known_ids(subject.spec)
+    known = known_ids(subject.spec)
     absent = [token for token in companions.named_tokens(subject.spec.configs) if token.content not in known]
     if absent and not subject.notes("cut-off-file"):
         file, contents = absent[0].file, list(dict.fromkeys(token.content for token in absent))
         yield Fault(
             f"{file} names {some_quoted(contents)}, which the tokenizer lacks, so it is encoded as ordinary text.",
             [token.pointer for token in absent if token.file == file],
-            subject.demonstrate(contents, lambda trace: f"It comes out as {subject.shown(trace)}."),
+            subject.demonstrate(
+                contents,
+                lambda trace: (
+                    f"It comes out as {subject.shown(trace)}. {under_each_loader(subject, trace.text)}".strip()
+                ),
+            ),
             Fix("Add as special tokens.", lambda spec: edits.with_special_tokens(spec, contents), safe=False),
             count=len(contents),
             file=file,
+            loader=differing_loader(subject, contents[0]),
         )

@@ -32,7 +32,7 @@ class Unigram(Segmenter):
         for token in model.reserved | model.unused:
             self.scores.pop(token, None)
         # Score by score as they are needed: doing them all would be most of the time that loading takes.
-        self._as_read = cache(float if model.single_precision else _as_the_library_reads)
+        self._as_read = cache(float if model.single_precision or model.exact_scores else _as_the_library_reads)
         self._lengths = sorted(set(map(len, self.scores)) - {0})
         limits.SEARCHED_LENGTHS.check(sum(self._lengths))
         self._round = _to_float32 if model.single_precision else float

@@ -1,0 +1,35 @@
+"""The findings of an earlier `check --json`, which a later check accepts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tokenizer.errors import InputError
+from tokenizer.formats.sources import paths
+
+Entry = Mapping[str, Any]  # a finding as --json prints it
+
+
+def read_baseline(path: Path) -> list[Entry]:
+    document = None if path.is_dir() else paths.read_path(path)[0].json
+    match document and not document.cut_off and document.value:
+        case {"findings": list(findings)} if all(isinstance(entry, dict) for entry in findings):
+            return findings
+    raise InputError(f"{path} is not a baseline. Make one with: check SOURCE --json > {path.name}")
+
+
+def is_known(finding: Entry, baseline: Sequence[Entry]) -> bool:
+    """A fault that has spread or got worse is new. One that has only shrunk, or is worded otherwise, is not."""
+
+    def alike(earlier: Entry, *keys: str) -> bool:
+        return all(earlier.get(key) == finding[key] for key in ("rule", "severity", *keys))
+
+    def has_shrunk(earlier: Entry) -> bool:
+        places, count = earlier.get("where"), earlier.get("count")
+        is_among = isinstance(places, list) and all(place in places for place in finding["where"])
+        return alike(earlier) and is_among and isinstance(count, int) and finding["count"] < count
+
+    return any(
+        alike(earlier, "count", "message") or alike(earlier, "count", "where", "example", "outcome") or has_shrunk(earlier)
+        for earlier in baseline
+    )

@@ -1,0 +1,22 @@
+"""One difference between two tokenizers."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tokenizer.errors import shortened
+from tokenizer.spec import Place
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    message: str
+    count: int
+    where: Sequence[Place]  # in B, or in A for what was removed
+    suspects: Sequence[str] | None = field(default=None, compare=False)  # texts that may show it, if not just any
+
+
+def shown(value: Any) -> str:
+    return "none" if value in (None, "") else shortened(json.dumps(value, ensure_ascii=False), 200)

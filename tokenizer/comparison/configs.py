@@ -1,0 +1,136 @@
+"""What changed around two tokenizers: the roles of their tokens, their chat templates and their configs."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any
+
+from tokenizer.comparison.change import Change, shown
+from tokenizer.deployment.chat import templates_in_use
+from tokenizer.deployment.roles import roles_of
+from tokenizer.errors import brief
+from tokenizer.formats.readers.companions import FILE_NAMES
+from tokenizer.spec import ChatTemplate, Config, Configs, Spec, escape_key
+
+# Where and by what a folder was saved changes nothing.
+_OF_THE_SAVING = re.compile(r"_?name_or_path|.*_file|is_local|local_files_only|transformers_version|_commit_hash")
+_ABOUT_TOKENS = re.compile(r".*_token_(ids?|index)|.*_tokens|vocab_size|model_type|tokenizer_class|stop_strings|text_config")
+_IN_GGUF = re.compile(r"tokenizer\.(?!chat_template).*")
+_NO_TEXT: list[str] = []  # the file's own library reads none of this, so no plain text shows a change
+_AROUND = 30
+
+
+def _has_any(spec: Spec) -> bool:
+    configs = spec.configs
+    return any(getattr(configs, kind).file for kind in (*FILE_NAMES, "gguf")) or bool(configs.templates)
+
+
+def not_compared(a: Spec, b: Spec) -> str:
+    if _has_any(a) != _has_any(b):
+        return f"Only {'A' if _has_any(a) else 'B'} has configs, so special tokens' roles, chat templates and configs were not compared."
+    if not _has_any(a):
+        return "Neither has configs or a chat template to compare."
+    if bool(a.configs.gguf.file) != bool(b.configs.gguf.file):
+        return "Roles and chat templates match too. A GGUF's other keys cannot be compared with configs."
+    return "Roles, chat templates and configs match too. Of the model's own configs, only the keys about tokens were compared."
+
+
+def compare_configs(a: Spec, b: Spec) -> Iterator[Change]:
+    """A bare tokenizer file says nothing of these, so it is not held to differ from a folder."""
+    if not (_has_any(a) and _has_any(b)):
+        return
+    are_alike = bool(a.configs.gguf.file) == bool(b.configs.gguf.file)
+    in_roles = list(_roles(a, b))
+    yield from in_roles
+    yield from _templates(a, b, are_alike)
+    if are_alike:
+        reported = {place for change in in_roles for place in change.where}
+        yield from (change for change in _configs(a.configs, b.configs) if change.where[0] not in reported)
+        yield from _sentencepiece_files(a, b)
+
+
+def _roles(a: Spec, b: Spec) -> Iterator[Change]:
+    first, second = roles_of(a), roles_of(b)
+    for role, named in (first | second).items():
+        in_a, in_b = (roles[role].content if role in roles else None for roles in (first, second))
+        if in_a != in_b:
+            message = f"{role} is {shown(in_a)} in A and {shown(in_b)} in B."
+            yield Change("special-token", message, 1, [named.pointer or f"/{role}"], _NO_TEXT)
+
+
+def _templates(a: Spec, b: Spec, are_alike: bool) -> Iterator[Change]:
+    first, second = templates_in_use(a), templates_in_use(b)
+    for name, template in (first | second).items():
+        called = "The chat template" if name == "default" else f"The chat template {brief(name)}"
+        if name not in first or name not in second:
+            message = f"{called} is only in {'A' if name in first else 'B'}."
+        elif _source(first[name]) != _source(template):
+            message = f"{called} differs. {_first_difference(_source(first[name]), _source(template))}"
+        elif are_alike and bool(first[name].pointer) != bool(template.pointer):
+            message = f"{called} is the same, but A keeps it in {first[name].file} and B in {template.file}."
+        else:
+            continue
+        yield Change("chat-template", message, 1, [template.pointer or template.file], _NO_TEXT)
+    spare_in_a, spare_in_b = (
+        {(PurePosixPath(t.file).name, t.name): _source(t) for t in spec.configs.templates if t not in used.values()}
+        for spec, used in ((a, first), (b, second))
+    )
+    for file, name in spare_in_a | spare_in_b:
+        if are_alike and spare_in_a.get((file, name)) != spare_in_b.get((file, name)):
+            message = f"The spare copy of the chat template in {file} differs, or is only on one side."
+            yield Change("chat-template", message, 1, [file], _NO_TEXT)
+
+
+def _source(template: ChatTemplate) -> str:
+    """Jinja drops one line break at the end."""
+    return template.source.removesuffix("\n")
+
+
+def _first_difference(a: str, b: str) -> str:
+    at = next((at for at, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b)))
+    line, start = b.count("\n", 0, at) + 1, max(0, at - _AROUND // 3)
+    return f"At line {line}, A has {brief(a[start : at + _AROUND])} and B has {brief(b[start : at + _AROUND])}."
+
+
+def _configs(a: Configs, b: Configs) -> Iterator[Change]:
+    for kind in (*FILE_NAMES, "gguf"):
+        first, second = getattr(a, kind), getattr(b, kind)
+        for pointer, in_a, in_b in _differences("", _keys_that_count(kind, first), _keys_that_count(kind, second)):
+            name = pointer[1:].replace("/", ".").replace("~1", "/")
+            message = f"In {second.file or first.file}, {name} is {shown(in_a)} in A and {shown(in_b)} in B."
+            yield Change("config", message, 1, [pointer], _NO_TEXT)
+
+
+def _keys_that_count(kind: str, config: Config) -> dict[str, Any]:
+    values = config.values
+    if kind == "gguf":
+        return {key: value for key, value in values.items() if _IN_GGUF.fullmatch(key)}
+    if kind in ("model", "generation"):
+        kept = {key: value for key, value in values.items() if _ABOUT_TOKENS.fullmatch(key)}
+        inner = kept.get("text_config")
+        return kept | ({"text_config": _keys_that_count(kind, Config("", inner))} if isinstance(inner, dict) else {})
+    if kind == "added_tokens":
+        return dict(values)
+    return {key: value for key, value in values.items() if key != "chat_template" and not _OF_THE_SAVING.fullmatch(key)}
+
+
+def _differences(pointer: str, a: Any, b: Any) -> Iterator[tuple[str, Any, Any]]:
+    if not (isinstance(a, Mapping) and isinstance(b, Mapping)):
+        if a != b:
+            yield pointer, a, b
+        return
+    for key in {**a, **b}:
+        inner = f"{pointer}/{escape_key(key)}"
+        if key.endswith("_token") and (key in a) != (key in b) and a.get(key) is b.get(key):
+            # A role that is null has no token, while one that is absent has the class's default.
+            yield inner, "null" if key in a else None, "null" if key in b else None
+        yield from _differences(inner, a.get(key), b.get(key))
+
+
+def _sentencepiece_files(a: Spec, b: Spec) -> Iterator[Change]:
+    """Beside a tokenizer.json. Where it is the tokenizer itself, its pieces have been compared."""
+    first, second = a.configs, b.configs
+    if a.document and b.document and first.sentencepiece_data != second.sentencepiece_data:
+        name = second.sentencepiece_file or first.sentencepiece_file
+        how = "differs" if first.sentencepiece_file and second.sentencepiece_file else f"is only in {'A' if first.sentencepiece_file else 'B'}"
+        yield Change("config", f"{name}, which lies beside tokenizer.json, {how}.", 1, [name], _NO_TEXT)

@@ -1,0 +1,51 @@
+"""A tokenizer's files before and after a repair. A file that no fix changes stays byte for byte as it was."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import NamedTuple
+
+from tokenizer.formats import reading
+from tokenizer.formats.readers import companions
+from tokenizer.formats.sources.archives import unpack
+from tokenizer.formats.sources.files import File
+from tokenizer.formats.writing import write
+from tokenizer.spec import Spec
+
+
+class Folder(NamedTuple):
+    spec: Spec  # as it is saved, without a loader
+    files: Sequence[File]
+    overrides: Mapping[str, str] = {}  # what it was read with
+
+    @classmethod
+    def of(cls, spec: Spec, files: Sequence[File], overrides: Mapping[str, str]) -> "Folder":
+        assumed = {option: value for option, value in overrides.items() if option != "loader"}
+        return cls(spec.as_saved or spec, unpack(files), assumed)
+
+
+def saved(folder: Folder, changed: Spec, rewrite: bool) -> Folder:
+    """The folder with the changed configs and, with `rewrite`, a new tokenizer.json."""
+    spec, files = folder.spec, {file.name: file.data for file in folder.files}
+    place = PurePosixPath(spec.vocab_listing.file).parent
+    if rewrite:
+        # Beside a tokenizer.json the other files stay. Where it replaces them, they would only be stale.
+        kept = files.keys() if spec.document else companions.files_read(spec.configs)
+        files = {name: data for name, data in files.items() if name in kept and name != spec.vocab_listing.file}
+        files[str(place / "tokenizer.json")] = write(changed).data
+    for kind in companions.FILE_NAMES:
+        old, new = getattr(spec.configs, kind), getattr(changed.configs, kind)
+        if new != old:
+            text = json.dumps(new.values, ensure_ascii=False, indent=2) + "\n"
+            files[old.file or str(place / new.file)] = text.encode(errors="backslashreplace")
+    listed, overrides = [File(name, data) for name, data in sorted(files.items())], {} if rewrite else folder.overrides
+    return Folder(reading.read(listed, spec.name, overrides), listed, overrides)
+
+
+def to_write(spec: Spec, files: Sequence[File]) -> list[File]:
+    """Those in the tokenizer's own folder, named from there. A GGUF is left out, for only its metadata was read."""
+    place = PurePosixPath(spec.vocab_listing.file).parent
+    inside = [file for file in files if PurePosixPath(file.name).is_relative_to(place) and file.data[:4] != b"GGUF"]
+    named = [File(str(PurePosixPath(file.name).relative_to(place)), file.data) for file in inside]
+    # A name in a zip can be anything, and must not lead out of the folder on any system.
+    return [file for file in named if not (path := PureWindowsPath(file.name)).anchor and ".." not in path.parts]
