@@ -1,13 +1,15 @@
-"""How quickly the Explore page answers in Chromium, with GPT-2: `python -m benchmarks.browser`."""
+"""How quickly the Explore page answers in Chromium: `python -m benchmarks.browser`."""
 
+import re
 import shutil
 import statistics
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.corpus import mixed_text
 from benchmarks.report import print_table
-from tests.browser.driving import serving, text_box
+from tests.browser.driving import file, serving, text_box, upload
+from tests.chat_models import LOOPS_ON_REQUEST, chat_files
 
 # Times from an event to the frame after the watched element has changed.
 _STOPWATCH = """(node, event) => {
@@ -18,34 +20,72 @@ _STOPWATCH = """(node, event) => {
     }).observe(node, {childList: true});
   }, {once: true, capture: true}));
 }"""
+_SENTENCE = list(" teacher reads the tokens carefully to a full class.")
 _PASTE = "(box, text) => { box.value = text; box.dispatchEvent(new InputEvent('input', {composed: true})); }"
+
+
+def _opened(browser: Browser, address: str, *files: dict[str, object]) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(address)
+    page.locator("[data-token-id]").first.wait_for(timeout=120_000)
+    if files:
+        upload(page, *files)
+    page.wait_for_timeout(6_000)  # the file's diagnosis runs once, in the background
+    return page
+
+
+def _timed(page: Page, watched: str, event: str, keys: list[str]) -> list[float]:
+    laps = []
+    for key in keys:
+        page.locator(watched).evaluate(_STOPWATCH, event)
+        page.keyboard.press(key) if event == "keydown" else text_box(page).evaluate(_PASTE, key)
+        laps.append(page.evaluate("window.lap"))
+        page.wait_for_timeout(150)
+    return laps
+
+
+def _runaway(looping: Page, other: Page) -> tuple[list[float], list[float]]:
+    """The waits for the message about a template that never ends, and another visitor's keys during them."""
+    waits, typing = [], []
+    box = looping.get_by_role("textbox", name="Message 1")
+    for _ in range(3):
+        box.fill("loo")
+        looping.locator(".strip").filter(has_text=re.compile(r"l.*o.*o")).wait_for()
+        looping.wait_for_timeout(1_000)
+        looping.locator("p.problem").evaluate(_STOPWATCH, "keydown")
+        box.press("p")
+        typing += _timed(other, ".strip", "keydown", list(" more"))
+        waits.append(looping.evaluate("window.lap"))
+    return waits, typing
 
 
 def main() -> None:
     with serving() as (server, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(f"{server}/?tokenizer=hub:openai-community/gpt2&text=A")
-        page.locator("[data-token-id]").wait_for(timeout=120_000)
-        page.wait_for_timeout(6_000)  # the file's diagnosis runs once, in the background
-
-        def timed(watched: str, event: str, keys: list[str]) -> list[float]:
-            laps = []
-            for key in keys:
-                page.locator(watched).evaluate(_STOPWATCH, event)
-                page.keyboard.press(key) if event == "keydown" else text_box(page).evaluate(_PASTE, key)
-                laps.append(page.evaluate("window.lap"))
-                page.wait_for_timeout(150)
-            return laps
+        page = _opened(browser, f"{server}/?tokenizer=hub:openai-community/gpt2&text=A")
+        text_box(page).click()
+        typing = _timed(page, ".strip", "keydown", _SENTENCE)
+        page.keyboard.press("Escape")
+        stepping = _timed(page, ".symbols", "keydown", ["ArrowRight"] * 30)
 
         text_box(page).click()
-        typing = timed(".strip", "keydown", list(" teacher reads the tokens carefully to a full class."))
-        page.keyboard.press("Escape")
-        stepping = timed(".symbols", "keydown", ["ArrowRight"] * 30)
-        corpus = mixed_text(300_000)
-        pasting = timed(".strip", "input", [corpus[at : at + 100_000] for at in range(0, 200_001, 100_000)])
+        files = [file(name, content) for name, content in chat_files(LOOPS_ON_REQUEST).items()]
+        stopping, meanwhile = _runaway(_opened(browser, f"{server}/?chat=list", *files), page)
+        chatting = _opened(browser, f"{server}/?tokenizer=hub:HuggingFaceTB/SmolLM2-135M-Instruct&chat=list")
+        chatting.get_by_role("textbox", name="Message 3").click()
+        editing = _timed(chatting, ".strip", "keydown", _SENTENCE)
 
-    times = {"Key to painted tokens": typing, "One step": stepping, "100,000 characters pasted": pasting}
+        corpus = mixed_text(300_000)
+        pasting = _timed(page, ".strip", "input", [corpus[at : at + 100_000] for at in range(0, 200_001, 100_000)])
+
+    times = {
+        "Key to painted tokens": typing,
+        "One step": stepping,
+        "100,000 characters pasted": pasting,
+        "Key in a message to painted tokens (SmolLM2)": editing,
+        "Key to the error for an endless template": stopping,
+        "Another visitor's key meanwhile": meanwhile,
+    }
     rows = [[what, f"{statistics.median(laps):,.0f} ms", f"{max(laps):,.0f} ms"] for what, laps in times.items()]
     print_table([["In Chromium, GPT-2", "Median", "Longest"], *rows])
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import tokenizer
+from tests.chat_models import TYPED_END, chat_model
 from tests.conftest import ROOT, unavailable
 from tests.described import from_json
 from tests.diagnostics.plantings import healthy
@@ -40,6 +41,8 @@ def data_file(tmp_path_factory):
     data = {name: {"view": asdict(view), "result": explore(english, view)} for name, view in VIEWS.items()}
     letters = from_json(json.dumps(healthy("characters"))).tokenizer
     data["unknown"] = {"view": asdict(View("a☃")), "result": explore(letters, View("a☃"))}
+    talking = View(chat="list", messages=json.dumps(TYPED_END))
+    data["chat"] = {"view": asdict(talking), "result": explore(chat_model(starts=True), talking)}
     _, recipe, example, merges = COURSES["hf-course"]
     data["lesson"] = tasks.train(example, "counts", recipe, merges, silent).lesson
     path = tmp_path_factory.mktemp("web") / "data.json"

@@ -7,12 +7,15 @@ from typing import Any, Literal, TypedDict
 from tokenizer import limits
 from tokenizer.comparison.id_check import IdChecker, bare
 from tokenizer.comparison.id_difference import paired
+from tokenizer.deployment.chat import chat
+from tokenizer.deployment.conversation import parse_conversation
 from tokenizer.engine.text.alphabet import is_utf8, to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import InputError, counted
 from tokenizer.inputs import IdRow, PastedIds, parse_ids, parse_input
 from tokenizer.showing import opening, printable
+from tokenizer.views.conversation import DEFAULT_MESSAGES, Legend, legend, mark_turns, troubles
 from tokenizer.views.losses import explain_losses
 from tokenizer.views.pasted_ids import Against, against, mark_sentences, pasted_strip, row_title, verdict
 from tokenizer.views.pipeline import StageRow, pipeline
@@ -33,6 +36,9 @@ class Typed:
     text: str = DEFAULT_TEXT
     input: Literal["text", "hex", "bits", "ids"] = "text"
     against: str | None = None  # a second list of ids
+    chat: Literal["", "list", "json"] = ""  # how the messages are edited, if they are shown in place of the text
+    messages: str = DEFAULT_MESSAGES  # as JSON
+    generation_prompt: bool = True
 
     def content(self, tokenizer: Tokenizer) -> str | bytes:
         limits.PAGE_TEXT.check(len(self.text))
@@ -97,6 +103,7 @@ class Result(TypedDict, total=False):
     pipeline: list[StageRow]
     asText: str | None
     asHex: str | None
+    conversation: Legend  # only for messages
     # Only for pasted ids:
     decoded: str
     rows: list[str]  # the title of each row of a batch
@@ -110,6 +117,7 @@ class ExploreData(TypedDict):
     arrival: Arrival
     signature: str  # changes whenever the result does
     mergeCount: int
+    hasTemplate: bool
     examples: Sequence[Example]
     view: Mapping[str, Any]  # a View
     presenting: bool
@@ -121,6 +129,8 @@ def explore(tokenizer: Tokenizer, view: View, reach: Reach | None = None) -> Res
     """Pass the tokenizer's `reach` if it is at hand."""
     tokenizer = tokenizer.with_merges(view.merges)
     try:
+        if view.chat and tokenizer.spec.configs.templates:
+            return _of_messages(tokenizer, view, reach)
         return _of_ids(tokenizer, view, reach) if view.input == "ids" else _of_text(tokenizer, view, reach)
     except InputError as error:
         return {"error": printable(str(error))}
@@ -129,21 +139,41 @@ def explore(tokenizer: Tokenizer, view: View, reach: Reach | None = None) -> Res
 def _of_text(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
     content = view.content(tokenizer)
     limits.PAGE_TEXT.check(len(content))
-    trace = tokenizer.trace(content)
+    return _of_trace(tokenizer, tokenizer.trace(content), view, reach, from_bytes=isinstance(content, bytes))
+
+
+def _of_messages(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
+    limits.PAGE_TEXT.check(len(view.messages))
+    messages, variables = parse_conversation(view.messages)
+    trace = chat(tokenizer, messages, view.generation_prompt, **variables)
+    limits.PAGE_TEXT.check(len(trace.text))
+    result = _of_trace(tokenizer, trace, view, reach, from_bytes=False)
+    mark_turns(result["strip"], tokenizer, trace, messages)
+    result["conversation"] = legend(tokenizer, trace)
+    result["summary"] = f"{counted(len(trace.tokens), 'token')} from {counted(len(messages), 'message')}"
+    if found := list(troubles(tokenizer, trace, messages)):
+        trip = result["roundTrip"]
+        names = [trouble.name for trouble in found] + ([] if trip["exact"] else [trip["text"]])
+        result["roundTrip"] = {"exact": False, "text": ", ".join(names)}
+        result["losses"] += [trouble.sentence for trouble in found]
+    return result
+
+
+def _of_trace(tokenizer: Tokenizer, trace: Trace, view: View, reach: Reach | None, from_bytes: bool) -> Result:
     decoded = tokenizer.decode(token.id for token in trace.tokens if token.span)
     start = view.start if view.start < len(trace.tokens) else 0
     return {
         "strip": strip(tokenizer, trace, start, TOKENS_SHOWN),
         "window": {"start": start, "size": TOKENS_SHOWN, "total": len(trace.tokens)},
         "ids": trace.ids,
-        "summary": _summary(trace, isinstance(content, bytes)),
+        "summary": _summary(trace, from_bytes),
         "roundTrip": _round_trip(trace, decoded),
         "losses": explain_losses(tokenizer, trace),
         "walkthrough": _walkthrough(tokenizer, trace, view, start),
         "why": _why(tokenizer, trace, view.word, reach),
         "pipeline": pipeline(tokenizer, trace, decoded),
-        "asText": None if view.input == "text" else as_text(trace.text),
-        "asHex": to_bytes(trace.text).hex(" ") if view.input != "text" else None,
+        "asText": as_text(trace.text) if from_bytes else None,
+        "asHex": to_bytes(trace.text).hex(" ") if from_bytes else None,
     }
 
 

@@ -17,6 +17,16 @@ _LONGEST_LABEL = 200
 _TOKENS_IN_A_ROW = 40
 
 
+class InTurn(TypedDict):
+    """A token's part in a conversation."""
+
+    message: int | None  # that it came from; None for the template
+    role: str
+    trained: bool
+    ends: bool  # a turn
+    stops: bool  # generation
+
+
 class Chip(TypedDict, total=False):
     """A token, or a stretch of text that no token stands for. Only a token has an `id`."""
 
@@ -40,6 +50,7 @@ class Chip(TypedDict, total=False):
     position: int  # among pasted ids
     focus: int  # the token of the trace that a pasted id leads to
     masked: bool  # by its label
+    turn: InTurn
 
 
 class Row(TypedDict):

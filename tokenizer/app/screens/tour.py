@@ -103,7 +103,7 @@ def _explorer(number: int, opening: View) -> None:
             **{name: value for name in asdict(Place()) if (value := getattr(view, name)) != getattr(Place, name)},
         )
     else:
-        shown = replace(View.of(view), text=view.stop_text, input="text")
+        shown = replace(View.of(view), text=view.stop_text, input="text", chat="")
 
     def take(changes: dict[str, Any]) -> None:
         if session.view(TourView).stop == view.stop:

@@ -10,7 +10,8 @@ from typing import ClassVar, Literal
 
 from tokenizer.views.explore import Place, Typed
 
-_TEXT = frozenset({"text", "input", "against"})
+_CONVERSATION = frozenset({"chat", "messages", "generation_prompt"})
+_TEXT = frozenset({"text", "input", "against"}) | _CONVERSATION
 _CORPUS = frozenset({"corpus", "corpus_file", "corpus_name"})
 
 # These mean something only for the tokenizer that they were chosen on.
@@ -78,6 +79,8 @@ class VocabularyView(WithLists):
 
 @dataclass(frozen=True)
 class StatisticsView(WithLists):
+    not_shared = _CONVERSATION
+
     charts: str = ""  # the open tab
     selected: tuple[str, ...] = ()  # in each chart, as "key:mark:mark…", or "key:low:high" for a range
     scan: bool = False
@@ -94,6 +97,8 @@ class DiagnoseView(Common):
 
 @dataclass(frozen=True)
 class CompareView(Common):
+    not_shared = _CONVERSATION
+
     other: str = ""
     part: str = ""  # the open tab
 

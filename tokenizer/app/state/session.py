@@ -100,6 +100,8 @@ def change(kind: type[Common], **changes: Any) -> None:
     before = view(kind)
     after = replace(before, **changes)
     _keep(after)
+    if after.messages != before.messages:
+        visit().text_is_gone = False
     if (after.text, after.input) != (before.text, before.input):
         visit().text_is_gone = False
         if kind is not ExploreView:  # its place was in the text before
@@ -183,7 +185,7 @@ def explore(text: str, trial: int | None = None, tokenizer: str = "") -> None:
     if typed.text not in (Common.text, current.offered_text):
         current.earlier_text = Example("Your earlier text", typed.text, typed.input)
     current.offered_text = text
-    offered = replace(typed, text=text, input="text", tokenizer=tokenizer or typed.tokenizer)
+    offered = replace(typed, text=text, input="text", chat="", tokenizer=tokenizer or typed.tokenizer)
     _go_to("", ExploreView(**_common_fields(offered), trial=trial))
 
 

@@ -39,6 +39,7 @@ def explorer(
         "arrival": arrival,
         "signature": signature,
         "mergeCount": loaded.tokenizer.merge_count,
+        "hasTemplate": bool(loaded.spec.configs.templates),
         "examples": examples or [],
         "view": asdict(view),
         "presenting": session.presenting(),

@@ -60,7 +60,7 @@ export class Editor {
     const [typed, from] = [this.box.value, this.input];
     const { view, result } = this.data;
     // Converting needs the result for what the box holds now.
-    this.wantedForm = view.input === from && asInBox(view.text) === typed ? null : form;
+    this.wantedForm = view.input === from && !result.conversation && asInBox(view.text) === typed ? null : form;
     if (this.wantedForm || form === from) return;
     if (from === "text" && form === "ids" && looksLikeIds(typed)) return this.readAsIds();
     const before = this.beforeSwitch?.became === typed ? this.beforeSwitch : { text: typed, input: from };

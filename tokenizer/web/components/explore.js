@@ -5,38 +5,50 @@ import { choices, depthInPage, el, fill } from "./dom.js";
 import { Editor, MergeLimit } from "./editor.js";
 import { IdControls } from "./id_controls.js";
 import { section } from "./menu.js";
+import { Messages } from "./messages.js";
 import { Outcome } from "./outcome.js";
 import { saveSvg } from "./save_svg.js";
 import { drawToolbar } from "./toolbar.js";
 
 const DRAWN_HERE = ["step", "predict"];
-const TYPED = ["text", "input", "against"]; // these outlast a change of tokenizer
+const TYPED = ["text", "input", "against", "chat", "messages", "generation_prompt"]; // these outlast a change of tokenizer
+const AT_START = { row: 0, word: null, start: 0, focus: 0, step: null };
 const ROWS_WHILE_PRESENTING = 5;
 
 class Explore {
   constructor(send) {
     this.send = send;
     this.view = {};
-    this.editor = new Editor((typed) => this.edit({ ...typed, row: 0, word: null, start: 0, focus: 0, step: null }));
+    this.editor = new Editor((typed) => this.edit({ ...typed, chat: "", ...AT_START }));
+    this.messages = new Messages((typed) => this.edit({ ...typed, ...AT_START }), (chat) => this.edit({ chat }));
+    this.kinds = choices("What to encode", [["text", "Text"], ["chat", "Conversation", "Messages, as the chat template writes them out"]], (kind) => {
+      if ((kind === "chat") !== this.isChatting) this.edit({ chat: kind === "chat" ? this.messages.form : "", ...AT_START });
+    });
+    this.kinds.classList.add("clutter");
+    this.noTemplate = el("p.hint", {}, "This tokenizer has no chat template, so here is your text. Your messages are kept for one that has.");
     this.ids = new IdControls((changes) => this.edit(changes));
     this.limit = new MergeLimit((merges) => this.edit({ merges, start: 0, focus: 0, step: null }));
     this.outcome = new Outcome({
       onChange: (changes) => this.tell(Object.keys(changes).every((key) => DRAWN_HERE.includes(key)) ? "place" : "view"),
-      onPoint: (token) => this.editor.highlight(token?.units),
+      onPoint: (token) => {
+        this.editor.highlight(token?.units);
+        this.messages.highlight(token?.turn?.message);
+      },
       onCard: (id) => send("action", { action: "card", id }),
       onDraw: () => this.fitTree(),
       onOverrun: (direction) => send("overrun", direction),
     });
     const { stepper } = this.outcome;
-    this.editor.box.onkeydown = this.ids.box.onkeydown = ({ key }) => { if (key === "Escape") stepper.element.focus(); };
+    const leaveBox = ({ key, target }) => { if (key === "Escape" && target.matches("textarea")) stepper.element.focus(); };
+    for (const boxes of [this.editor.box, this.ids.box, this.messages.element]) boxes.onkeydown = leaveBox;
     this.toolbar = drawToolbar(stepper.element, (action) => send("action", { action }));
     this.fillMenu(this.toolbar.more);
     [this.problem, this.copied] = [el("p.problem", { role: "alert" }), el("span.hint", { role: "status" })];
     this.element = el("div.app", {},
       el("div.row.top", {},
         el("div.title", {}, el("h1", {}, "Tokenizer Explorer"), " ", el("span.clutter", {}, "See how text becomes tokens, one merge at a time.")),
-        el("span.push", {}, this.copied, " ", this.toolbar)),
-      this.editor.element, this.ids.second,
+        el("span.push", {}, this.copied, " ", this.kinds, " ", this.toolbar)),
+      this.editor.element, this.ids.second, this.messages.element, this.noTemplate,
       el("div.row.settings", {}, this.editor.formInUse, this.ids.settings, this.limit.element),
       this.problem, this.outcome.element);
   }
@@ -73,8 +85,19 @@ class Explore {
     this.tell("view");
   }
 
+  get isChatting() {
+    return Boolean(this.view.chat && this.data.hasTemplate);
+  }
+
   showInputs() {
-    this.ids.show(this.view.input === "ids");
+    const { isChatting, data: { compact, hasTemplate } } = this;
+    this.kinds.hidden = !hasTemplate;
+    this.kinds.select(isChatting ? "chat" : "text");
+    this.noTemplate.hidden = !this.view.chat || hasTemplate;
+    this.messages.element.hidden = !isChatting;
+    this.editor.element.hidden = this.editor.formInUse.hidden = isChatting;
+    this.inputs.hidden = compact || isChatting;
+    this.ids.show(this.view.input === "ids" && !isChatting);
   }
 
   tell(event) {
@@ -89,6 +112,7 @@ class Explore {
     if (isReplaced) {
       this.editor.set(data.view.text, data.view.input);
       this.ids.set(data.view.against);
+      this.messages.set(data.view);
     }
     if (isReplaced || data.tokenizer !== before.tokenizer) {
       const typed = isReplaced ? [] : TYPED.map((name) => [name, this.view[name]]);
@@ -101,7 +125,7 @@ class Explore {
     this.element.classList.toggle("compact", data.compact);
     this.toolbar.showPresenting(data.presenting);
     this.limiting.hidden = !data.mergeCount;
-    this.inputs.hidden = this.outcome.withoutCards = data.compact;
+    this.outcome.withoutCards = data.compact;
     this.editor.update(data);
     if (!isReplaced && data.signature === before.signature && data.presenting === before.presenting) return;
 

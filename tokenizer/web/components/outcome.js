@@ -25,12 +25,14 @@ export class Outcome {
     [this.paging, this.detail, this.why] = [el("div.row.hint"), el("p.hint.detail.clutter"), el("p.why", { "aria-live": "polite" })];
     this.strip = el("div.strip", { role: "group", "aria-label": "Tokens", onmouseleave: () => this.point(null) });
     [this.stages, this.against] = [el("table"), el("div.against")];
+    [this.legend, this.renderedText] = [el("p.hint.legend"), el("pre", { tabindex: 0 })];
+    this.rendered = el("details.rendered.clutter", {}, el("summary", {}, "The text that the template rendered"), this.renderedText);
     const toggle = (event) => {
       event.preventDefault();
       this.change({ pipeline: !this.view.pipeline });
     };
     this.pipeline = el("details.pipeline.clutter", {}, el("summary", { onclick: toggle }, "Before and after merging: the whole pipeline"), this.stages);
-    this.element = el("div", {}, this.against, this.counts, this.decoded, this.strip, this.paging, this.losses, this.detail, this.why, this.stepper.element, this.pipeline);
+    this.element = el("div", {}, this.against, this.counts, this.decoded, this.strip, this.legend, this.paging, this.losses, this.detail, this.why, this.stepper.element, this.rendered, this.pipeline);
   }
 
   /** `view` is shared with the owner, and changed in place. */
@@ -41,6 +43,11 @@ export class Outcome {
     fill(this.counts, result.against?.summary && "A: ", result.summary, el(`span.${exact ? "hint" : "bad"}`, {}, exact ? " ✓ " : " ⚠ ", text));
     fill(this.decoded, result.decoded !== undefined && [el("span.hint", {}, "Decodes to "), el("bdi", {}, result.decoded)]);
     fill(this.losses, result.losses.map((sentence) => el("p", {}, sentence)));
+    const { conversation } = result;
+    this.strip.classList.toggle("conversation", Boolean(conversation));
+    this.rendered.hidden = !conversation;
+    fill(this.renderedText, conversation?.text);
+    fill(this.legend, conversation && drawLegend(conversation));
     fill(this.stages, result.pipeline.map(drawStage));
     this.pipeline.open = view.pipeline;
     this.drawTokens();
@@ -112,6 +119,11 @@ function onTokenKey(event, node, tokens) {
   if (!move) return;
   event.preventDefault();
   tokens[tokens.indexOf(node) + move]?.focus();
+}
+
+function drawLegend({ trained, stops }) {
+  const entries = [[chip("a", "template"), "template"], [chip("a", "c0"), "message"], [chip("a", "trained"), trained], ["■", stops]];
+  return entries.map(([sample, meaning]) => el("span", {}, sample, " ", meaning));
 }
 
 function drawAgainst({ error, summary, columns, remarks }) {

@@ -29,14 +29,16 @@ export function drawStrip(tokens, under = null, decorate = () => {}) {
   const entries = [];
   let group = null;
   for (const token of tokens) {
-    const plain = (token.kind === "ordinary" || token.kind === "added") && !token.masked;
+    const { turn } = token;
+    const plain = (token.kind === "ordinary" || token.kind === "added") && !token.masked && turn?.message !== null;
     const node = chip(token.text, `${token.kind}.${plain ? colour(token.index) : ""}`);
+    node.classList.toggle("template", turn?.message === null);
+    node.classList.toggle("trained", Boolean(turn?.trained));
     node.classList.toggle("flagged", "flag" in token);
     if (token.id !== undefined) node.dataset.tokenId = token.id;
     node.title = describeToken(token);
     decorate(node, token);
-    const mark = "flag" in token ? el("span.bad", {}, `⚠ ${token.flag}`.trim()) : MARKS[token.kind];
-    const captions = [token[under], mark, token.masked && "masked"].filter((caption) => caption !== undefined);
+    const captions = [token[under], ...marksOf(token)].filter((caption) => caption !== undefined);
     const shown = captions.length ? captioned([node], captions) : node;
     if (token.group !== undefined && token.group === group?.id) {
       group.node.firstChild.append(shown);
@@ -52,6 +54,18 @@ export function drawStrip(tokens, under = null, decorate = () => {}) {
   return inReadingOrder(entries);
 }
 
+/** What is said under a token. In a conversation, added tokens are too common to need a word. */
+function marksOf({ kind, flag, masked, turn }) {
+  const ofKind = turn && kind === "added" ? undefined : MARKS[kind];
+  const ofTurn = [turn?.ends && "ends turn", turn?.stops && "■ stop"].filter(Boolean).join(" ");
+  return [flag === undefined ? ofKind : el("span.bad", {}, `⚠ ${flag}`.trim()), ofTurn, masked && "masked"].filter(Boolean);
+}
+
+function describeTurn({ message, role, trained, ends, stops }) {
+  const writer = message === null ? "written by the template" : `from message ${message + 1} (${role})`;
+  return [writer, trained && "trained on", ends && "ends the turn", stops && "stops generation"].filter(Boolean);
+}
+
 function captioned(nodes, captions, classes = "") {
   return el(`span.captioned.${classes}`, {}, el("span", {}, nodes), captions.map((caption) => el("bdi.caption", {}, caption)));
 }
@@ -60,6 +74,7 @@ export function describeToken(token) {
   const facts = [];
   if (token.id !== undefined) facts.push(`id ${token.id}`);
   if (token.position !== undefined) facts.push(`position ${token.position}`);
+  if (token.turn) facts.push(...describeTurn(token.turn));
   if (token.reason) return [...facts, token.reason].join(" · ");
   if (token.kind === "ordinary" && token.rank !== undefined) {
     facts.push(token.rank === null ? "no merge" : `rank ${number(token.rank)}`);
