@@ -16,8 +16,8 @@ from tokenizer.formats import building
 VERSIONS = (4, 5)
 MARKERS = ["<s>", "</s>", "<unk>", "<mask>", "<new>", "<tool>", "<|endoftext|>", "[MASK]", "<extra_id_1>", "<sep>"]
 TEXTS = ["a\n\n1. x", "Hello</s>there", "a <mask> b , it 's", "", *awkward_strings(25, extra=MARKERS)]
-MODELS = """openai-community/gpt2 HuggingFaceTB/SmolLM2-135M-Instruct google-bert/bert-base-cased FacebookAI/roberta-base
-google-t5/t5-small FacebookAI/xlm-roberta-base sentence-transformers/all-MiniLM-L6-v2""".split()
+MODELS = """openai-community/gpt2 HuggingFaceTB/SmolLM2-135M-Instruct google-bert/bert-base-cased
+FacebookAI/roberta-base google-t5/t5-small FacebookAI/xlm-roberta-base sentence-transformers/all-MiniLM-L6-v2""".split()
 
 
 def first_difference(tok, texts, answer):

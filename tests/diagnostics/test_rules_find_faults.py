@@ -6,12 +6,16 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from tests.awkward import awkward_strings
 from tests.conftest import ROOT
+from tests.deployment.plantings import FOLDER_CASES
 from tests.diagnostics.plantings import CASES, dumped, examine, healthy, merges, vocab
 from tests.planted import add_token, truncate
 from tokenizer import samples
+from tokenizer.diagnostics.folder import Folder
 from tokenizer.diagnostics.reference import reference
 from tokenizer.diagnostics.repair import choosing, repair
 from tokenizer.diagnostics.rules import RULES
+from tokenizer.formats import reading
+from tokenizer.formats.sources.files import File
 from tokenizer.formats.writing import write
 
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.rule}-{case.kind}")
@@ -32,13 +36,14 @@ def faults(diagnosis):
 
 
 def repaired(texts, **choice):
-    result = repair(examine(texts)[0], choosing(**choice))
-    return result, write(result.spec).data.decode()
+    files = [File(name, text.encode()) for name, text in texts.items()]
+    result = repair(Folder(reading.read(files), files), choosing(**choice), convert=True)
+    return result, write(result.folder.spec).data.decode()
 
 
 def test_every_rule_has_an_explanation_and_a_case():
     assert [rule.name for rule in RULES if not rule.explanation] == []
-    assert {case.rule for case in CASES} == {rule.name for rule in RULES}
+    assert {case.rule for case in [*CASES, *FOLDER_CASES]} == {rule.name for rule in RULES}
 
 
 def test_every_rule_that_a_reader_names_exists():

@@ -30,6 +30,8 @@ def is_known(finding: Entry, baseline: Sequence[Entry]) -> bool:
         return alike(earlier) and is_among and isinstance(count, int) and finding["count"] < count
 
     return any(
-        alike(earlier, "count", "message") or alike(earlier, "count", "where", "example", "outcome") or has_shrunk(earlier)
+        alike(earlier, "count", "message")
+        or alike(earlier, "count", "where", "example", "outcome")
+        or has_shrunk(earlier)
         for earlier in baseline
     )

@@ -12,8 +12,6 @@ from tokenizer.diagnostics.findings import Finding, quoted
 from tokenizer.diagnostics.trial import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError, counted
-from tokenizer.formats import reading
-from tokenizer.formats.sources import paths
 from tokenizer.showing import opening, printable
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold blue"}
@@ -25,7 +23,9 @@ _LINES_SHOWN = 20
 @click.option("--corpus", type=Path, metavar="FILE", help="Also list the lines of this text that do not survive.")
 @click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
 @click.option("--ignore", multiple=True, metavar="RULE", help="Leave out what this rule finds. May be repeated.")
-@click.option("--baseline", type=Path, metavar="FILE", help="The output of an earlier --json. Only what is new can fail.")
+@click.option(
+    "--baseline", type=Path, metavar="FILE", help="The output of an earlier --json. Only what is new can fail."
+)
 @common.format_option
 @common.assume_option
 @common.json_option
@@ -58,9 +58,13 @@ def check(
     if as_json:
         findings = [_as_json(finding) | {"new": any(finding is own for own in new.findings)} for finding in kept]
         checked = [name for name in diagnosis.checked if name not in ignored]
-        common.print_json({"findings": findings, "checked": checked} | ({"corpus": _trial_as_json(trial)} if trial else {}))
+        common.print_json(
+            {"findings": findings, "checked": checked} | ({"corpus": _trial_as_json(trial)} if trial else {})
+        )
     elif form == "markdown":
-        click.echo(_as_markdown(spec.name, f"{summary}. {_trial_summary(trial) if trial else ''}".strip(), new.findings))
+        click.echo(
+            _as_markdown(spec.name, f"{summary}. {_trial_summary(trial) if trial else ''}".strip(), new.findings)
+        )
     else:
         for finding in new.findings:
             _print_finding(finding)

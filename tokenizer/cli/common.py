@@ -56,7 +56,9 @@ def read_folder(source: Sequence[str], assume: Sequence[str]) -> Folder:
     name, files = paths.gather(source)
     assumed = overrides(assume)
     if assumed.get("loader") in loaders.VERSIONS:
-        remark(f"note: the files are judged as they are saved. What {assumed.pop('loader')} does is among the findings.")
+        remark(
+            f"note: the files are judged as they are saved. What {assumed.pop('loader')} does is among the findings."
+        )
     return Folder.of(loaders.read(files, name, assumed), files, assumed)
 
 

@@ -58,7 +58,9 @@ def compare(
     if as_json:
         common.print_json(report)
     elif form == "markdown":
-        rows = [[c.kind, str(c.where[0]), c.message, brief(e) if e else ""] for c, e in zip(found, examples, strict=True)]
+        rows = [
+            [c.kind, str(c.where[0]), c.message, brief(e) if e else ""] for c, e in zip(found, examples, strict=True)
+        ]
         click.echo(markdown.report(f"A: {a}, B: {b}", summary, ["Kind", "Where", "Change", "Differs on"], rows))
     else:
         common.console().print("\n".join(map(printable, lines)))

@@ -8,7 +8,9 @@ from tokenizer.showing import printable
 
 def escaped(text: str) -> str:
     # A word joiner after @ keeps it from notifying someone, which a backslash does not.
-    return re.sub(r"[\\`*_{}\[\]<>()#+!|~&$:]", r"\\\g<0>", " ".join(printable(text).split("\n"))).replace("@", "@\u2060")
+    return re.sub(r"[\\`*_{}\[\]<>()#+!|~&$:]", r"\\\g<0>", " ".join(printable(text).split("\n"))).replace(
+        "@", "@\u2060"
+    )
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

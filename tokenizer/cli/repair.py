@@ -60,7 +60,11 @@ def repair(source: tuple[str, ...], output: str, unsafe: bool, rules: tuple[str,
 
 def _unwritten_configs(original: Spec, repaired: Spec) -> list[str]:
     changed = [
-        config.file for kind in FILE_NAMES if (config := getattr(repaired.configs, kind)) != getattr(original.configs, kind)
+        config.file
+        for kind in FILE_NAMES
+        if (config := getattr(repaired.configs, kind)) != getattr(original.configs, kind)
     ]
     advice = "End OUT with / to write the whole folder."
-    return [f"The fixes need a change to {' and '.join(changed)} too, which was not written. {advice}"] if changed else []
+    return (
+        [f"The fixes need a change to {' and '.join(changed)} too, which was not written. {advice}"] if changed else []
+    )

@@ -1,9 +1,7 @@
 """What changed from one tokenizer's files to another's: settings, tokens and merges."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -13,7 +11,7 @@ from tokenizer.engine.models.ranking import joined_ranks
 from tokenizer.engine.stages.post_processors import PostProcessing
 from tokenizer.engine.text.alphabet import fallback_byte
 from tokenizer.engine.text.conventions import Conventions
-from tokenizer.errors import InputError, brief, counted, first_few, shortened
+from tokenizer.errors import InputError, brief, counted, first_few
 from tokenizer.formats import building, reading, writing
 from tokenizer.formats.readers.tokenizer_json import ADDED_FLAGS
 from tokenizer.formats.sources.files import File

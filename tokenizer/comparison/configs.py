@@ -14,7 +14,9 @@ from tokenizer.spec import ChatTemplate, Config, Configs, Spec, escape_key
 
 # Where and by what a folder was saved changes nothing.
 _OF_THE_SAVING = re.compile(r"_?name_or_path|.*_file|is_local|local_files_only|transformers_version|_commit_hash")
-_ABOUT_TOKENS = re.compile(r".*_token_(ids?|index)|.*_tokens|vocab_size|model_type|tokenizer_class|stop_strings|text_config")
+_ABOUT_TOKENS = re.compile(
+    r".*_token_(ids?|index)|.*_tokens|vocab_size|model_type|tokenizer_class|stop_strings|text_config"
+)
 _IN_GGUF = re.compile(r"tokenizer\.(?!chat_template).*")
 _NO_TEXT: list[str] = []  # the file's own library reads none of this, so no plain text shows a change
 _AROUND = 30
@@ -27,12 +29,12 @@ def _has_any(spec: Spec) -> bool:
 
 def not_compared(a: Spec, b: Spec) -> str:
     if _has_any(a) != _has_any(b):
-        return f"Only {'A' if _has_any(a) else 'B'} has configs, so special tokens' roles, chat templates and configs were not compared."
+        return f"Only {'A' if _has_any(a) else 'B'} has configs, so they and chat templates were not compared."
     if not _has_any(a):
         return "Neither has configs or a chat template to compare."
     if bool(a.configs.gguf.file) != bool(b.configs.gguf.file):
         return "Roles and chat templates match too. A GGUF's other keys cannot be compared with configs."
-    return "Roles, chat templates and configs match too. Of the model's own configs, only the keys about tokens were compared."
+    return "Roles, chat templates and configs match too. In the model's configs, only keys about tokens count."
 
 
 def compare_configs(a: Spec, b: Spec) -> Iterator[Change]:
@@ -132,5 +134,9 @@ def _sentencepiece_files(a: Spec, b: Spec) -> Iterator[Change]:
     first, second = a.configs, b.configs
     if a.document and b.document and first.sentencepiece_data != second.sentencepiece_data:
         name = second.sentencepiece_file or first.sentencepiece_file
-        how = "differs" if first.sentencepiece_file and second.sentencepiece_file else f"is only in {'A' if first.sentencepiece_file else 'B'}"
+        how = (
+            "differs"
+            if first.sentencepiece_file and second.sentencepiece_file
+            else f"is only in {'A' if first.sentencepiece_file else 'B'}"
+        )
         yield Change("config", f"{name}, which lies beside tokenizer.json, {how}.", 1, [name], _NO_TEXT)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from tokenizer.comparison.changes import FileComparison
 from tokenizer.comparison.change import Change
+from tokenizer.comparison.changes import FileComparison
 from tokenizer.errors import counted
 
 _NEARLY_ALL, _MOST = 0.9, 0.5  # of the larger vocabulary

@@ -90,15 +90,15 @@ def _backend(spec: Spec, chosen: TokenizerClass, roles: Mapping[str, Mention], v
 
 def _adjusted_in_4(spec: Spec, chosen: TokenizerClass, config: Mapping[str, Any]) -> Spec:
     """4 runs the tokenizer.json, but writes a few of the config's keys, or their defaults, into it."""
-    match spec.pre_tokenizer:
-        case {"type": "ByteLevel", **stage} if config.get("add_prefix_space", False) is not None:
-            spec = replace(spec, pre_tokenizer={"type": "ByteLevel", **stage, "add_prefix_space": bool(config.get("add_prefix_space"))})
+    stage, prefix_space = spec.pre_tokenizer, config.get("add_prefix_space", False)
+    if isinstance(stage, dict) and stage.get("type") == "ByteLevel" and prefix_space is not None:
+        spec = replace(spec, pre_tokenizer={**stage, "add_prefix_space": bool(prefix_space)})
     if chosen.name != "Bert":
         return spec
     match spec.normalizer:
-        case {"type": "BertNormalizer", **stage}:
+        case {"type": "BertNormalizer", **own}:
             flags = pipelines.bert_stages(config)["normalizer"]
-            return replace(spec, normalizer={**flags, "clean_text": stage.get("clean_text", True)})
+            return replace(spec, normalizer={**flags, "clean_text": own.get("clean_text", True)})
         case None:
             raise LoadError("transformers 4 fails on this folder: its Bert class needs a normalizer in the file.")
     return spec

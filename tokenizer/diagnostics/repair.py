@@ -1,15 +1,15 @@
 """Apply fixes, save, and diagnose what was saved, until nothing that was asked for is left."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
-from tokenizer.diagnostics.findings import Finding
-from tokenizer.diagnostics.rules import RULES
-from tokenizer.formats.writing import inexact
 from tokenizer.deployment.roles import model_key
 from tokenizer.diagnostics.config_edits import in_step
+from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
+from tokenizer.diagnostics.findings import Finding
 from tokenizer.diagnostics.folder import Folder, saved
+from tokenizer.diagnostics.rules import RULES
+from tokenizer.formats.writing import inexact
 from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
 
@@ -53,7 +53,9 @@ def lost_for_good(diagnosis: Diagnosis) -> bool:
     return any(finding.lasting and finding.fix is None for finding in diagnosis.findings)
 
 
-def repair(original: Folder, wanted: Callable[[Finding], bool], progress: Progress = silent, convert: bool = False) -> Repair:
+def repair(
+    original: Folder, wanted: Callable[[Finding], bool], progress: Progress = silent, convert: bool = False
+) -> Repair:
     folder, diagnosis = original, diagnose(original.spec, progress=progress)
     lost = [finding for finding in diagnosis.findings if finding.lasting]
     done: list[Finding] = []

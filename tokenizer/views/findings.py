@@ -74,7 +74,9 @@ def _shown(finding: Finding, can_run: bool) -> ShownFinding:
             seen.text, row, None if can_run and not seen.caveat else seen.tokenizer.spec, seen.caveat
         )
     if fix:
-        shown_fix = ShownFix(fix.summary, fix.safe, choosing()(finding), _preview(seen, fix) if seen and not fix.only_configs else [])
+        shown_fix = ShownFix(
+            fix.summary, fix.safe, choosing()(finding), _preview(seen, fix) if seen and not fix.only_configs else []
+        )
     return ShownFinding(
         rule.name,
         rule.title,

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
 from tokenizer.app.widgets import components, health, loader, plain
-from tokenizer.app.server.store import Loaded
+from tokenizer.diagnostics.rules import RULES
 from tokenizer.diagnostics.rules.gguf import gguf_pre_tokenizer
 from tokenizer.diagnostics.rules.loaders import loaders_disagree
-from tokenizer.diagnostics.rules import RULES
 from tokenizer.showing import opening
 from tokenizer.views.findings import Report, ShownFinding, ShownInput
 
@@ -66,7 +66,7 @@ def _ways_in(loaded: Loaded, finding: ShownFinding, shown: ShownInput, number: i
     label = f"Compare with {finding.loader.replace('-', ' ')}"
     if finding.loader and st.button(label, key=f"compare_{number}", icon=":material/compare_arrows:"):
         with plain.errors_shown():
-            session.compare(shown.text, *(loader.link_under(loaded, name) for name in ("file", finding.loader)))
+            loader.compare(loaded, finding.loader, shown.text)
 
 
 def _card(loaded: Loaded, finding: ShownFinding, number: int) -> None:

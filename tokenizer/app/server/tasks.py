@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tokenizer.comparison.changes import Change, compare_files
+from tokenizer.comparison.change import Change
+from tokenizer.comparison.changes import compare_files
 from tokenizer.comparison.relation import Relation, relation
 from tokenizer.comparison.texts import CorpusComparison, compare_corpus, examples_of
 from tokenizer.corpora.reading import read_corpus
 from tokenizer.deployment import loaders
 from tokenizer.diagnostics.diagnosis import diagnose
-from tokenizer.diagnostics.repair import cautions, lost_for_good, with_fixes
 from tokenizer.diagnostics.folder import Folder
+from tokenizer.diagnostics.repair import cautions, lost_for_good, with_fixes
 from tokenizer.diagnostics.trial import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import counted
-from tokenizer.formats import reading
 from tokenizer.formats.sources.files import File
-from tokenizer.formats.writing import inexact, write
 from tokenizer.progress import Progress
 from tokenizer.spec import Spec
 from tokenizer.statistics.usage import Usage, usage

@@ -83,7 +83,9 @@ def loaders_disagree(subject: Subject) -> Iterator[Fault]:
             f"gives: {cause.reason}.",
             [cause.key.pointer],
             subject.demonstration(text, under_each_loader(subject, text)),
-            config_fix(f"{cause.remedy} This takes the file to be right.", cause.change) if cause.change and can_fix else None,
+            config_fix(f"{cause.remedy} This takes the file to be right.", cause.change)
+            if cause.change and can_fix
+            else None,
             file=cause.key.file,
             severity="note" if both_alike and not subject.is_tokenizer_json else None,
             loader=loader,

@@ -111,7 +111,9 @@ def doubled_start_token(subject: Subject) -> Iterator[Fault]:
             f"{adder} always puts {quoted(start)} first, so text that starts with it gets two."
             + (f" The chat template in {writer.file} writes it too." if writer else ""),
             [writer.pointer or 1] if writer and at_template else subject.field("/post_processor"),
-            subject.demonstration(text, f"Its ids {'' if loader == 'file' else 'there '}start {template[0]} {template[0]}."),
+            subject.demonstration(
+                text, f"Its ids {'' if loader == 'file' else 'there '}start {template[0]} {template[0]}."
+            ),
             Fix(_ONLY_THE_TEMPLATE, _without_start_token, False, not subject.is_tokenizer_json)
             if writer and not subject.spec.configs.gguf.file
             else None,
