@@ -58,10 +58,10 @@ def like_llama(normalized=False, **config):
     return {"tokenizer.json": document, CONFIG: {"tokenizer_class": "LlamaTokenizer", **roles, **table, **config}}
 
 
-def splitting_digits():
+def composing_accents():
+    """GPT-2's class drops the normalizer."""
     files = chat_model(tokenizer_class="GPT2Tokenizer", unk_token="<unk>")
-    stages = [{"type": "Digits", "individual_digits": True}, files["tokenizer.json"]["pre_tokenizer"]]
-    return having("tokenizer.json", files, pre_tokenizer={"type": "Sequence", "pretokenizers": stages})
+    return having("tokenizer.json", files, normalizer={"type": "NFC"})
 
 
 def with_stale_flag():
@@ -109,7 +109,7 @@ FOLDER_CASES = [
     config_case("loaders-disagree", "/add_prefix_space", add_prefix_space=True),
     config_case("loaders-disagree", "/split_special_tokens", split_special_tokens=True),
     FolderCase("loaders-disagree", lambda: like_llama(legacy=True), CONFIG, "/legacy"),
-    FolderCase("loaders-disagree", splitting_digits, CONFIG, "/tokenizer_class"),
+    FolderCase("loaders-disagree", composing_accents, CONFIG, "/tokenizer_class"),
     FolderCase("loaders-disagree", with_stale_flag, CONFIG, f"/added_tokens_decoder/{END}"),
     config_case("loader-refuses", "/tokenizer_class", is_fixable=False, tokenizer_class="TokenizersBackend"),
     FolderCase(

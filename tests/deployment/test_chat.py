@@ -51,7 +51,7 @@ WITH_EVERYTHING = """\
 FOLDERS = {
     "everything": folders.chat_model(chat_template=WITH_EVERYTHING),
     "block first": folders.chat_model(
-        chat_template="{% for m in messages %}{% generation %}{{ m.role }}{% endgeneration %}{{ m.content }}.{% endfor %}"
+        chat_template="{% for m in messages %}{% generation %}Hi{% endgeneration %}{{ m.content }}.{% endfor %}"
     ),
     "named": folders.chat_model(
         chat_template=[{"name": "default", "template": CHATML}, {"name": "tool_use", "template": WITH_EVERYTHING}]
@@ -171,7 +171,9 @@ def test_a_bad_template_gives_a_message_and_the_next_one_runs(with_template, tem
 
 def test_a_template_that_grows_step_by_step_meets_the_cap_on_memory(with_template, monkeypatch):
     monkeypatch.setattr(rendering._pool, "seconds", replace(rendering._pool.seconds, most=60))
-    growing = "{% set n = namespace(all=[]) %}{% for a in range(200) %}{% set n.all = n.all + [a ~ 'x' * 10**7] %}{% endfor %}"
+    growing = (
+        "{% set n = namespace(a=[]) %}{% for i in range(200) %}{% set n.a = n.a + [i ~ 'x' * 10**7] %}{% endfor %}"
+    )
     with pytest.raises(InputError, match="The memory that"):
         with_template(growing).chat(MESSAGES)
 

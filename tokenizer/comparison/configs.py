@@ -48,7 +48,7 @@ def compare_configs(a: Spec, b: Spec) -> Iterator[Change]:
     if are_alike:
         reported = {place for change in in_roles for place in change.where}
         yield from (change for change in _configs(a.configs, b.configs) if change.where[0] not in reported)
-        yield from _sentencepiece_files(a, b)
+        yield from _vocabulary_files(a, b)
 
 
 def _roles(a: Spec, b: Spec) -> Iterator[Change]:
@@ -129,9 +129,14 @@ def _differences(pointer: str, a: Any, b: Any) -> Iterator[tuple[str, Any, Any]]
         yield from _differences(inner, a.get(key), b.get(key))
 
 
-def _sentencepiece_files(a: Spec, b: Spec) -> Iterator[Change]:
-    """Beside a tokenizer.json. Where it is the tokenizer itself, its pieces have been compared."""
-    first, second = a.configs, b.configs
+def _vocabulary_files(a: Spec, b: Spec) -> Iterator[Change]:
+    """A loader treats each kind of file in its own way, even where they hold the same tokenizer."""
+    a, b, first, second = a.as_saved or a, b.as_saved or b, a.configs, b.configs
+    if bool(a.document) != bool(b.document):
+        message = (
+            f"Only {'A' if a.document else 'B'} has a tokenizer.json. Without one, transformers builds from the class."
+        )
+        yield Change("config", message, 1, [b.vocab_listing.file], _NO_TEXT)
     if a.document and b.document and first.sentencepiece_data != second.sentencepiece_data:
         name = second.sentencepiece_file or first.sentencepiece_file
         how = (

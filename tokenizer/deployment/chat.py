@@ -99,7 +99,9 @@ def _annotated(
     writers: list[int | None] = [None] * len(trace.tokens)
     for message, span in rendered.contents:
         for at in places.overlapping(span):
-            writers[at] = message
+            # A message that the template cut at "<" would otherwise seem to hold the marker that follows.
+            if trace.tokens[at].kind != "added" or trace.tokens[at].text in trace.text[slice(*span)]:
+                writers[at] = message
     special = {token.content for token in spec.added_tokens if token.special}
     specials = [at for at, token in enumerate(trace.tokens) if token.kind == "added" and token.text in special]
     stop_ids = stops_of(spec).ids

@@ -7,6 +7,7 @@ from tokenizer.errors import InputError, LoadError, brief
 from tokenizer.formats.sources.json_text import check_nesting, find_json
 
 _EXAMPLE = '[{"role": "user", "content": "Hello"}]'
+_SEVERAL = "is a list of conversations, as a JSONL file is. Give one conversation."
 _SET_ELSEWHERE = ("messages", "add_generation_prompt", "self", "tokenizer")
 
 
@@ -24,13 +25,15 @@ def parse_conversation(text: str, name: str = "The conversation") -> Conversatio
         raise InputError(str(error)) from error
     if document and document.cut_off:
         raise InputError(f"{name} is cut off. Close its brackets and quotes.")
-    if document and text[document.end :].strip().startswith(("{", "[")):
-        raise InputError(f"{name} has more JSON after its end, as a JSONL file does. Give one conversation.")
-    if document and text[: document.start].strip().endswith(("}", "]")):
-        raise InputError(f"{name} has more JSON before it, as a JSONL file does. Give one conversation.")
+    if document and (
+        text[document.end :].strip()[:1] in ("{", "[") or text[: document.start].strip()[-1:] in ("}", "]")
+    ):
+        raise InputError(f"{name} {_SEVERAL}")
     match document and document.value:
         case {"messages": messages, **others}:
             return Conversation(checked(messages), {str(k): v for k, v in others.items() if k not in _SET_ELSEWHERE})
+        case [{"messages": _}, *_]:
+            raise InputError(f"{name} {_SEVERAL}")
         case list(messages):
             return Conversation(checked(messages), {})
     raise InputError(f"{name} is not a JSON list of one or more messages. Write it like {_EXAMPLE}.")

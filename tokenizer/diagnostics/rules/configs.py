@@ -208,14 +208,14 @@ def stop_ids_disagree(subject: Subject) -> Iterator[Fault]:
 def vocab_size_too_small(subject: Subject) -> Iterator[Fault]:
     """The tokenizer has ids that the model has no row for.
 
-    Tokens were added and the embeddings were not resized. It is a warning if they are special tokens that neither a
-    role nor the chat template uses, as in Gemma 3's text models. More rows than tokens is normal.
+    Tokens were added and the embeddings were not resized. It is a warning if they are special tokens that ordinary
+    use never gives, such as the mask of BART's summariser or the picture token of Gemma 3. More rows than tokens is normal.
     """
     spec, ([rows, *_], key) = subject.spec, model_key(subject.spec, "vocab_size")
     beyond = [token for id_, token in sorted(spec.tokens_by_id.items()) if id_ >= rows]
     if not beyond:
         return
-    in_use = {named.content for named in roles_of(spec).values()}
+    in_use = {named.content for role, named in roles_of(spec).items() if role != "mask_token"}
     templates = " ".join(template.source for template in templates_in_use(spec).values())
     idle = {token.content for token in spec.added_tokens if token.special and token.content not in templates} - in_use
 

@@ -9,7 +9,7 @@ import re
 import warnings
 
 QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
-_PYTHON_OPENING = re.compile(r"\s*+(?:\w+ ?= ?)?(?=[\[{][\s\[]*+(?:\(|b?'|b\"|\d+\s*:))")
+_PYTHON_OPENING = re.compile(r"\s*+(?:\w+ ?= ?)?(?=[\[{][\s\[{]*+(?:\(|b?'|b\"|\d+\s*:))")
 _PYTHON_PART = re.compile(
     rf"(?P<key>(?:\((?:b?(?:{QUOTED})|[\d,\s])*+\)|\b\d++)(?=\s*+:))|(?P<bytes>b(?:{QUOTED}))|(?P<text>{QUOTED})"
     r"|,(?=\s*+[\])}])|[()]|True|False|None|['\"].*"
