@@ -23,6 +23,7 @@ TEXTS = [
         "Af\t09g",
     ],
     *["x² ½ ٣_‿\u200d", "a-z]^[&|~\\", "a{,}{x}", "abab cdcd", "$+<=>^`|~ €", "k K \u212a", "\x1c\x85\x1b\x0b"],
+    "pLL é😀 U0001F6000 ÿ\xa0m",
     *awkward_strings(60, seed=2),
 ]
 PATTERNS = [
@@ -45,6 +46,9 @@ PATTERNS = [
     *["[[:alpha:]]+", "[[:punct:]]+", "[[:^space:]]+", "[[:digit:]]+", "[[:upper:]]", "[[:alnum:]]+"],
     *[r"\x{41}", r"[\x{41}-\x{5A}]", r"\x41", r"\u0041", r"\p{^L}+", r"\P{L}+", r"\p{Han}+", r"[^\P{Lu}]"],
     *[r"(ab)\1", r"(?<two>..)\k<two>", "(?>a+)b", "(?<=a)b", "(?<!a)b", "a(?#note)b", "|a", "a|", "a*?"],
+    *[r"\pL+", r"[\pL]+", r"\U0001F600+", r"[\U0001F600-\U0001F64F]", r"\N+", r"\xc3\xa9+", r"[\xc3\xa0-\xc3\xbf]"],
+    *[r"[\x80-\xff]", r"[\x00-\x1f\x7f-\x9f]", r"[a\x85]", r"[-\xff]", r"[\x80-\uffff]", r"[\x{80}-\xff]"],
+    *[r"[^\x00-\xff]", r"[^\xa0]", r"[^\x80-\xff]", r"[^\x80-\xffé]"],
     *KNOWN_PATTERNS.values(),
 ]
 

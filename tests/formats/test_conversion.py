@@ -149,7 +149,6 @@ def test_a_small_file_gives_our_ids_in_tokenizers_1(tokenizers_1, tmp_path, name
     check_in_version_1(tokenizers_1, SOURCES[name](tmp_path), tmp_path)
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="tokenizers 1.0 gives a ▁, and no warning says so")
 def test_a_blank_text_gives_no_token_in_tokenizers_1_where_spaces_end_words(tokenizers_1, tmp_path):
     tok = opened({"model": sentencepiece_model(model_type="bpe", treat_whitespace_as_suffix=True)})
     assert tokenizers_1(converted(tok, tmp_path)[0], [" "])(" ") == tok.encode(" ") == []

@@ -110,3 +110,10 @@ def test_the_text_of_a_control_token_gives_it_next_to_a_user_defined_symbol():
 def test_an_unused_piece_is_not_taken_apart_again():
     model = with_pieces("bpe", Piece(piece="a"), Piece(piece="b"), Piece(piece="ab", type=Piece.UNUSED))
     assert sentencepiece_and_converted(model, "ab", "no unused pieces") == [["▁", "a", "b"], ["▁", "ab"]]
+
+
+def test_a_pattern_that_oniguruma_refuses_makes_the_library_refuse_the_file():
+    tok = home_made("a b ab", ["a b"], pattern=r"[\w-.]+")
+    assert tokens(tok, "ab") == ["ab"]
+    with pytest.raises(Exception, match="Oniguruma"):
+        converted(tok, "Oniguruma refuses")

@@ -170,3 +170,15 @@ def test_each_metaspace_gives_the_ids_of_tokenizers_1_and_its_conversion_does_or
 def test_an_unknown_kind_of_whitespace_is_refused():
     with pytest.raises(tokenizer.LoadError, match="Set it to only_space or any_unicode"):
         opened({"tokenizer.json": with_metaspace(marking("always", "tabs"))})
+
+
+@pytest.mark.parametrize("pattern", [r"\pL", r"[\x20\x80-\xff]", r"\U00002581"])
+def test_an_escape_is_read_as_tokenizers_1_reads_it_though_the_syntax_is_called_oniguruma(
+    tokenizers_1, tmp_path, pattern
+):
+    path, texts = tmp_path / "2.0.json", ["a▁a é b"]
+    removing = {"type": "Replace", "pattern": {"Regex": {"pattern": pattern, "syntax": "oniguruma"}}, "content": "c"}
+    path.write_text(json.dumps(with_metaspace(None, removing)))
+    tok, theirs = tokenizer.load(path), tokenizers_1(path, texts)
+    converted = tokenizers.Tokenizer.from_str(writing.write(tok.spec).data.decode())
+    assert tok.encode(texts[0]) == converted.encode(texts[0]).ids == theirs(texts[0])

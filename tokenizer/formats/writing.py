@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tokenizer.engine.models.ranking import joined_ranks
+from tokenizer.engine.text import oniguruma
 from tokenizer.engine.text.patterns import literal
 from tokenizer.formats import building
 from tokenizer.formats.readers.tokenizer_json import ADDED_FLAGS
-from tokenizer.spec import Model, Spec, Stage, sequence
+from tokenizer.spec import SEQUENCE_KEYS, Model, Spec, Stage, sequence
 
 _NEVER_IN_TEXT = "\ufdd0"  # a noncharacter
 
@@ -126,6 +127,10 @@ def inexact(spec: Spec) -> Iterator[str]:
         yield "tokenizer.json normalizes user-defined symbols too, so their spaces or rare characters may change."
     if spec.has_stage("decoder", "SentencePiece"):
         yield "tokenizer.json has no denormalizer, so decoded text is not rewritten by its rules. The ids are the same."
+    if not spec.document or spec.is_version_2:  # in a "1.0" file it is a fault of the source, which diagnosis reports
+        stages = [stage for section in SEQUENCE_KEYS for _, stage in spec.stages(section)]
+        if any(map(oniguruma.stage_refusals, stages)):
+            yield "Oniguruma refuses a pattern, so tokenizers 0.23 cannot load the file. Run check on it to see why."
     if metaspace := _new_metaspace(spec):
         if metaspace["prepend_scheme"] == "first":
             yield "If the start of the text is removed, as by Strip, tokenizers 0.23 does not mark the first word."
@@ -184,7 +189,7 @@ def _plain_normalizers(stage: Stage) -> Sequence[Stage]:
         (stage["dummy_space"] == "prefix", {"type": "Prepend", "prepend": space}),
         (True, building.replace(" ", space)),
         (collapse, building.replace(rf"{space}+\z", "", as_regex=True)),
-        (stage["dummy_space"] == "suffix", building.replace(r"\z", space, as_regex=True)),
+        (stage["dummy_space"] == "suffix", building.replace(r"(?<=[\s\S])\z", space, as_regex=True)),
     ]
     return [step for wanted, step in steps if wanted]
 

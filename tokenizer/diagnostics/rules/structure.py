@@ -1,15 +1,16 @@
 """Fields and stages that tokenizers refuses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tokenizer.diagnostics import edits
-from tokenizer.diagnostics.findings import Fault, Fix, rule, some, some_quoted
+from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some, some_quoted
 from tokenizer.diagnostics.runnable import stage_errors
 from tokenizer.diagnostics.subject import Subject
+from tokenizer.engine.text import oniguruma
 from tokenizer.engine.tokenizer import Tokenizer
-from tokenizer.errors import InputError, brief
+from tokenizer.errors import InputError, brief, counted
 from tokenizer.spec import SEQUENCE_KEYS, Spec, Stage, escape_key
 
 _TOP_LEVEL = {"version", "truncation", "padding", "added_tokens", "model", *SEQUENCE_KEYS}
@@ -101,6 +102,28 @@ def invalid_stage(subject: Subject) -> Iterator[Fault]:
         name = brief(stage["type"]) if "type" in stage else pointer
         fix = Fix(f"Remove the stage {name}.", edits.swapping(pointer, stage, None), safe=False)
         yield Fault(str(error), subject.field(error.pointer), subject.any_text(), fix)
+    if _is_version_1(subject):  # Oniguruma sees the patterns of no other format
+        for pointer, stage in stages.items():
+            if refusals := oniguruma.stage_refusals(stage):
+                yield _refused_pattern(subject, pointer, stage, refusals)
+
+
+def _refused_pattern(subject: Subject, pointer: str, stage: Stage, refusals: Sequence[oniguruma.Refusal]) -> Fault:
+    source, first = stage["pattern"]["Regex"], refusals[0]
+    others = f" It has {counted(len(refusals) - 1, 'more such part')}." if refusals[1:] else ""
+    fix = None
+    if mended := oniguruma.rewritten(source):
+        swap = edits.swapping(pointer, stage, {**stage, "pattern": {"Regex": mended}})
+        fix = Fix("Write the pattern as Oniguruma takes it, with the meaning that it has here.", swap, safe=False)
+    return Fault(
+        f"Oniguruma, the regex engine of tokenizers 0.23, refuses the pattern of {stage['type']}: "
+        f"{quoted(source[first.start : first.end])} at character {first.start + 1} {first.reason}.{others}",
+        [f"{pointer}/pattern/Regex"],
+        subject.any_text("tokenizers 0.23 stops at loading, so even this gives no tokens there."),
+        fix,
+        count=len(refusals),
+        library="tokenizers 0.23 refuses the file. The tokens shown here come from a more lenient regex engine.",
+    )
 
 
 @rule("error", "Libraries have no such limits: they may hang or run out of memory.", "Simplify the pipeline.")

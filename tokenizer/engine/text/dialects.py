@@ -45,7 +45,7 @@ _ANCHORS = {
 _WITHOUT_TURKISH_CASES = "(?:(?-i:(?=[İı]){0})|(?-i:(?![İı])){0})"
 
 
-def _tokens(pattern: str, nested_classes: bool) -> Iterator[tuple[str, str]]:
+def elements(pattern: str, nested_classes: bool) -> Iterator[tuple[str, str]]:
     """(kind, text) for each element. A character class arrives as "set", its "member"s and "end"."""
     at = depth = 0
     just_opened = False
@@ -130,12 +130,26 @@ def _flag_group(on: str, off: str) -> str:
     return f"(?{on}{'-' + off if off else ''}:"
 
 
+def _with_braces(element: str) -> str:
+    r"""Oniguruma reads \xE9, \U0001F600 and \pL as other engines do only if they are written with braces."""
+    if re.fullmatch(r"\\x[89a-fA-F]\w|\\U\w+", element):
+        return rf"\x{{{int(element[2:], 16):X}}}"
+    return f"{element[:2]}{{{element[2]}}}" if re.fullmatch(r"\\[pP]\w", element) else element
+
+
+def from_imitation(pattern: str) -> str:
+    """A pattern for fancy-regex in its Oniguruma mode, which keeps its own reading of escapes."""
+    limits.PATTERN_SIZE.check(len(pattern))
+    found = [text for _, text in elements(pattern, nested_classes=True)]
+    return "".join(map(_with_braces, found)) + pattern[sum(map(len, found)) :]
+
+
 def to_oniguruma(pattern: str, dialect: Dialect) -> str:
     """Raises ValueError if the brackets do not match."""
     limits.PATTERN_SIZE.check(len(pattern))
     anchors = {"^": r"\A", "$": r"\Z", r"\Z": r"\z"} if dialect == "python" else {"^": r"\A", "$": r"\z"}
     out = _Builder()
-    for kind, text in _tokens(pattern, nested_classes=dialect != "python"):
+    for kind, text in elements(pattern, nested_classes=dialect != "python"):
         if kind == "flags":
             on, off = _flag_letters(text)
             kept = str.maketrans("s", "m", "mu")  # Oniguruma's m is the others' s
@@ -148,10 +162,8 @@ def to_oniguruma(pattern: str, dialect: Dialect) -> str:
             out.repeat(text[:-1], "(?>{})")
         elif kind == "repeat":
             out.repeat(text[:-1] if re.fullmatch(r"\{\d+\}\?", text) else text)
-        elif re.fullmatch(r"\\x[89a-fA-F]\w|\\U\w+", text):
-            out.add(rf"\x{{{int(text[2:], 16):X}}}")
-        elif re.fullmatch(r"\\[pP]\w", text):
-            out.add(f"{text[:2]}{{{text[2]}}}")
+        elif (braced := _with_braces(text)) != text:
+            out.add(braced)
         elif kind == "member":
             out.add(re.escape(text) if dialect == "python" and text in ("[", "&&") else text)
         else:
@@ -160,8 +172,6 @@ def to_oniguruma(pattern: str, dialect: Dialect) -> str:
 
 
 def to_python(pattern: str) -> str:
-    limits.PATTERN_SIZE.check(len(pattern))
-
     def atom(text: str, sets: dict[str, str]) -> str:
         if text.startswith((r"\x{", r"\p{^")):
             text = rf"\U{int(text[3:-1], 16):08X}" if text[1] == "x" else rf"\P{{{text[4:]}"
@@ -169,7 +179,7 @@ def to_python(pattern: str) -> str:
 
     out = _Builder()
     previous = ""
-    for kind, text in _tokens(pattern, nested_classes=True):
+    for kind, text in elements(pattern, nested_classes=True):
         if kind == "flags":
             on, off = _flag_letters(text)
             if set(on + off) - set("imx"):

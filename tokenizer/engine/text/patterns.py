@@ -12,6 +12,7 @@ import regex
 
 from tokenizer import limits
 from tokenizer.engine.text.dialects import to_python
+from tokenizer.engine.text.escapes import as_oniguruma_reads
 from tokenizer.engine.text.repertoires import UNICODE_16, Repertoire
 from tokenizer.engine.text.spans import Span
 from tokenizer.errors import InputError, brief
@@ -65,7 +66,8 @@ class Pattern:
         self._trusted = trusted or source in KNOWN_PATTERNS.values()
         self._masked = repertoire.masked if _USES_PROPERTIES.search(source) else str
         try:
-            self._compiled = regex.compile(to_python(source), regex.V1)
+            limits.PATTERN_SIZE.check(len(source))
+            self._compiled = regex.compile(to_python(as_oniguruma_reads(source)), regex.V1)
         except InputError:
             raise
         except (regex.error, ValueError, OverflowError, RecursionError) as error:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tokenizer.engine.text.dialects import to_oniguruma
+from tokenizer.engine.text.dialects import from_imitation, to_oniguruma
 from tokenizer.engine.text.patterns import KNOWN_PATTERNS
 from tokenizer.errors import InputError, LoadError, brief
 from tokenizer.formats.building import byte_level
@@ -80,9 +80,8 @@ def _restated(value: Any) -> Any:
     match value:
         case {"Regex": {"pattern": str(pattern)} as regex}:
             try:
-                return {
-                    "Regex": pattern if regex.get("syntax") == "oniguruma" else to_oniguruma(pattern, "fancy_regex")
-                }
+                imitates = regex.get("syntax") == "oniguruma"
+                return {"Regex": from_imitation(pattern) if imitates else to_oniguruma(pattern, "fancy_regex")}
             except InputError:
                 raise
             except ValueError as error:
