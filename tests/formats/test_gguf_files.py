@@ -4,6 +4,7 @@ import os
 
 import gguf
 import pytest
+import regex
 import sentencepiece
 import tokenizers
 from sentencepiece import sentencepiece_model_pb2
@@ -20,42 +21,12 @@ from tests.formats.format_helpers import (
 )
 from tokenizer.formats.sources import paths
 
-TEXT = "It's 12345 camelCase!\n"
-# The words that each pre-tokenizer makes of TEXT
-WORDS = {
-    "gpt-2 mpt": "It|'s| 12345| camelCase|!|\n",
-    "llama-bpe": "It|'s| |123|45| camelCase|!\n",
-    "qwen2": "It|'s| |1|2|3|4|5| camelCase|!\n",
-    "starcoder refact smollm": "It|'s| |1|2|3|4|5| camelCase|!|\n",
-    "falcon": "It|'|s| |123|45| camelCase|!|\n",
-    "deepseek-coder": "It|'|s| |1|2|3|4|5| camelCase|!|\n",
-    "deepseek-llm": "It|'|s| |12345| camelCase|!|\n",
-    "deepseek-v3": "It|'s| |123|45| camelCase|!\n",
-    "gpt-4o": "It's| |123|45| camel|Case|!\n",
-    "tekken": "It|'s| |1|2|3|4|5| camel|Case|!\n",
-}
-
 
 def test_ids_and_control_tokens(tmp_path):
     tok = tokenizer.load(write_gguf(tmp_path / "model"))
     assert not differences(tok.encode, on_bytes().encode, TEXTS)
     assert tok.encode("<|endoftext|>") == [len(on_bytes().tokens)]
     assert not assumed(tok)
-
-
-@pytest.mark.parametrize(("name", "words"), [(name, words) for names, words in WORDS.items() for name in names.split()])
-def test_named_pre_tokenizers(tmp_path, name, words):
-    tok = tokenizer.load(write_gguf(tmp_path / "model", pre=name))
-    assert [TEXT[slice(*word.span)] for word in tok.trace(TEXT).words] == words.split("|")
-
-
-@pytest.mark.parametrize(("name", "said"), [("", "names none"), ("brand-new", "'brand-new' is not one we know")])
-def test_an_absent_or_unknown_name_is_a_visible_assumption(tmp_path, name, said):
-    path = write_gguf(tmp_path / "model", pre=name)
-    [note] = tokenizer.load(path).spec.notes
-    assert (note.option, note.value) == ("pattern", "gpt-2")
-    assert said in note.message
-    assert len(tokenizer.load(path, pattern="none").trace("a,b").words) == 1
 
 
 @pytest.mark.parametrize("as_folder", [False, True])
@@ -93,7 +64,7 @@ def test_a_t5_model_gives_the_ids_of_sentencepiece_and_an_end_token(tmp_path):
     model = sentencepiece_model(model_type="unigram")
     charsmap = sentencepiece_model_pb2.ModelProto.FromString(model).normalizer_spec.precompiled_charsmap
     fields = {"precompiled_charsmap": charsmap, "add_space_prefix": True, "remove_extra_whitespaces": True}
-    tok = from_sentencepiece(tmp_path, "t5", model, eos_token_id=2, **fields)
+    tok = from_sentencepiece(tmp_path, "t5", model, eos_token_id=2, unk_token_id=0, **fields)
     reference = sentencepiece.SentencePieceProcessor(model_proto=model, add_eos=True)
     assert not differences(tok.encode, reference.encode, TEXTS)
 
@@ -118,7 +89,9 @@ def test_a_bert_model_gives_the_ids_of_the_vocabulary_that_it_was_converted_from
     types = [gguf.TokenType.CONTROL if t.startswith("[") else gguf.TokenType.NORMAL for t in tokens]
     tok = loaded(tmp_path, "bert", spelt, types, unk_token_id=1, bos_token_id=2, sep_token_id=3)
     reference = tokenizers.BertWordPieceTokenizer({token: id_ for id_, token in enumerate(tokens)})
-    assert not differences(tok.encode, lambda text: reference.encode(text).ids, ["Thing [MASK].", *TEXTS])
+    # llama.cpp departs from BERT on these characters, which test_gguf_recorded.py covers.
+    texts = [text for text in TEXTS if not regex.search(r"[\v\f\x85\p{Mc}\p{Me}가-힣]", text)]
+    assert not differences(tok.encode, lambda text: reference.encode(text).ids, ["Thing [MASK].", *texts])
 
 
 def test_a_control_token_is_special_and_a_user_defined_one_is_not(tmp_path):

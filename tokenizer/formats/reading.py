@@ -45,7 +45,7 @@ READERS: Sequence[Reader] = (
     _one_file(tokenizer_json.recognises, tokenizer_json.read),
     _one_file(rank_files.recognises_tekken, rank_files.read_tekken),
     _one_file(sentencepiece_model.recognises, sentencepiece_model.read),
-    _one_file(gguf.recognises, gguf.read),
+    gguf.read,
     _one_file(minbpe.recognises, minbpe.read),
     _one_file(rank_files.recognises_tiktoken, rank_files.read_tiktoken),
     vocab_txt.read,

@@ -11,7 +11,7 @@ END_MARKERS = frozenset(
     """
     <|eot_id|> <|eot|> <|im_end|> <|end|> <|return|> <|call|> <|flush|> <|calls|> <end_of_turn> <|endoftext|> </s>
     <|eom_id|> <EOT> _<EOT> [EOT] [EOS] <|end_of_text|> <end_of_utterance> <eos> <turn|> <|tool_response>
-    <\uff5cend▁of▁sentence\uff5c> [e~[ <|ifm|im_end|>
+    <｜end▁of▁sentence｜> [e~[ <|ifm|im_end|>
     """.split()
 )
 
@@ -50,13 +50,13 @@ TEXTS_OF_ROLES = {
     role: texts.split()
     for role, texts in {
         "eot": "<|eot_id|> <|im_end|> <|end|> <end_of_turn> <|endoftext|> <|end_of_text|> <EOT> _<EOT> [EOT] "
-        "<\uff5cend▁of▁sentence\uff5c> <end_of_utterance>",
+        "<｜end▁of▁sentence｜> <end_of_utterance>",
         "eom": "<|eom_id|>",
-        "fim_pre": "<|fim_prefix|> <fim-prefix> <fim_prefix> <\uff5cfim▁begin\uff5c> <PRE> ▁<PRE> <|code_prefix|> "
+        "fim_pre": "<|fim_prefix|> <fim-prefix> <fim_prefix> <｜fim▁begin｜> <PRE> ▁<PRE> <|code_prefix|> "
         "<|prefix|> <|plamo:fim_prefix|>",
-        "fim_suf": "<|fim_suffix|> <fim-suffix> <fim_suffix> <\uff5cfim▁hole\uff5c> <SUF> ▁<SUF> <|code_suffix|> "
+        "fim_suf": "<|fim_suffix|> <fim-suffix> <fim_suffix> <｜fim▁hole｜> <SUF> ▁<SUF> <|code_suffix|> "
         "<|suffix|> <|plamo:fim_suffix|>",
-        "fim_mid": "<|fim_middle|> <fim-middle> <fim_middle> <\uff5cfim▁end\uff5c> <MID> ▁<MID> <|code_middle|> "
+        "fim_mid": "<|fim_middle|> <fim-middle> <fim_middle> <｜fim▁end｜> <MID> ▁<MID> <|code_middle|> "
         "<|middle|> <|plamo:fim_middle|>",
         "fim_pad": "<|fim_pad|> <fim-pad> <fim_pad> <PAD> [PAD]",
         "fim_rep": "<|fim_repo|> <|repo_name|> <fim-repo> <REPO> <reponame>",
@@ -88,17 +88,19 @@ def role_ids(metadata: Mapping[str, Any], token_count: int, ids: Mapping[str, in
 def end_markers(metadata: Mapping[str, Any], ids: Mapping[str, int]) -> set[str]:
     """The tokens of this vocabulary that stop generation because of their text."""
     known = END_MARKERS | ({"<|user|>", "<|observation|>"} if metadata.get(KEY + "pre") == "flint" else set())
-    return {text for text in known if text in ids} - _excepted(ids)
+    return {text for text in known if text in ids} - false_end_markers(ids)
 
 
 def stop_ids(metadata: Mapping[str, Any], token_count: int, ids: Mapping[str, int]) -> set[int]:
     """Every id at which llama.cpp stops generating."""
     roles = role_ids(metadata, token_count, ids)
     by_role = {roles[role] for role in ("eos", "eot", "eom", "fim_pad", "fim_rep", "fim_sep") if role in roles}
-    return (by_role | {ids[text] for text in end_markers(metadata, ids)}) - {ids[text] for text in _excepted(ids)}
+    return (by_role | {ids[text] for text in end_markers(metadata, ids)}) - {
+        ids[text] for text in false_end_markers(ids)
+    }
 
 
-def _excepted(ids: Mapping[str, int]) -> set[str]:
+def false_end_markers(ids: Mapping[str, int]) -> set[str]:
     """In the harmony format <|end|> only closes one message of a reply, and in Gemma 4 </s> is an HTML tag."""
     is_harmony = ("<|call|>" in ids or "<|calls|>" in ids) and ("<|return|>" in ids or "<|flush|>" in ids)
     has_html = "<|tool_response>" in ids or '<rfl:parameter name="' in ids
