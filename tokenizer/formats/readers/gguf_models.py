@@ -57,7 +57,7 @@ def _unigram(fields: Fields, assumptions: Assumptions) -> Spec:
     charsmap = bytes(byte & 0xFF for byte in fields.column("precompiled_charsmap", int))
     spec = from_pieces("Unigram", _entries(fields), charsmap, collapse, dummy_space="prefix" if prefixed else "")
     if prefixed and not collapse:
-        message = f"llama.cpp puts no extra {SPACE} before a text that is all spaces. Here it gets one."
+        message = f"llama.cpp puts no extra {SPACE} before a text that is blank once normalized. Here it gets one."
         assumptions.notes.append(fields.doubt("add_space_prefix", message))
     elif collapse and not charsmap:
         message = f"llama.cpp keeps a {SPACE} that is typed at the end of a text. Here it is dropped like a space."

@@ -71,9 +71,17 @@ _DEEPSEEK_V3 = _either(_DEEPSEEK_WORDS, r" ?[\p{P}\p{S}]+[\r\n]*", _SPACES)
 _CASELESS_WORD = f"{_MARKED_WORD}{_CONTRACTION}?"
 _HALVING_SPACES = [rf"\s{{{count}}}(?!\S)" for count in (512, 256, 128, 64, 32, 16, 8, 4, "1,2")]
 _RAON_LETTER = rf"[\p{{L}}&&[^{_HAN_AND_KANA}]]"
+_PUNCTUATION = r"\p{P}$+<=>^~|"
+# llama.cpp cuts four times: at punctuation, by GPT-2's pattern, at runs of digits, and at each three ASCII digits.
+# This gives the same words in one pass, which is many times quicker.
+_FALLBACK = _either(
+    f"[{_PUNCTUATION}]+",
+    r" ?\p{L}+| (?=\p{N})|[0-9]{3}|(?:(?![0-9]{3})\p{N})+",
+    rf" ?[^\s\p{{L}}\p{{N}}{_PUNCTUATION}]+|\s+(?![^\s{_PUNCTUATION}])|\s+",
+)
 
 _FAMILIES = {
-    "default": [r"[\p{P}$+<=>^~|]+", _GPT2, r"\p{N}+", "[0-9][0-9][0-9]"],
+    "default": [_FALLBACK],
     "gpt-2 phi-2 mpt olmo jais jina-es jina-de jina-v1-en jina-v2-es jina-v2-de jina-v2-code roberta-bpe gigachat "
     "a.x-4.0 mellum modern-bert exaone4 trillion granite-docling": [_GPT2],
     "starcoder refact command-r smollm codeshell exaone minerva-7b mellum2": [_DIGIT, _GPT2],
@@ -158,4 +166,6 @@ PATTERNS = {name: patterns for names, patterns in _FAMILIES.items() for name in 
 
 
 def splits(name: str, on_bytes: bool) -> list[Stage]:
-    return [*map(building.split, PATTERNS[name]), *([building.byte_level()] if on_bytes else [])]
+    each_digit: Stage = {"type": "Digits", "individual_digits": True}  # the same cut as the pattern, and quicker
+    stages = [each_digit if pattern == _DIGIT else building.split(pattern) for pattern in PATTERNS[name]]
+    return [*stages, building.byte_level()] if on_bytes else stages
