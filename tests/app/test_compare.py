@@ -29,7 +29,7 @@ def test_a_deleted_merge_is_the_one_change_in_the_files():
 
 def test_a_copy_has_no_changes():
     page = Page("compare", other=link_to(sample()), part="In the files")
-    assert "No setting, token, id or merge differs" in page.said
+    assert "No difference was found" in page.said
     assert "were not compared" in page.said
 
 

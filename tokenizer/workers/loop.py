@@ -44,16 +44,15 @@ def _do_a_task(nowhere: int) -> None:
             _send("progress", os.getpid(), (done, doing))
 
     try:
-        result = task(*arguments, progress)
+        answer = "result", task(*arguments, progress)
     except InputError as error:
-        _send("error", error)
+        answer = "error", error
     except MemoryError:
-        _send("error", memory.refusal())
+        answer = "error", memory.refusal()
     except Exception:
-        _send("error", RuntimeError(traceback.format_exc()))
-    else:
-        _send("result", result)
+        answer = "error", RuntimeError(traceback.format_exc())
     faulthandler.cancel_dump_traceback_later()
+    _send(*answer)
 
 
 def main() -> None:

@@ -209,7 +209,7 @@ def vocab_size_too_small(subject: Subject) -> Iterator[Fault]:
     """The tokenizer has ids that the model has no row for.
 
     Tokens were added and the embeddings were not resized. It is a warning if they are special tokens that ordinary
-    use never gives, such as the mask of BART's summariser or the picture token of Gemma 3. More rows than tokens is normal.
+    use never gives, such as the mask of BART's summariser or the picture token of Gemma 3. Spare rows are normal.
     """
     spec, ([rows, *_], key) = subject.spec, model_key(subject.spec, "vocab_size")
     beyond = [token for id_, token in sorted(spec.tokens_by_id.items()) if id_ >= rows]
