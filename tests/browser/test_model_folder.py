@@ -65,7 +65,7 @@ def test_a_disagreement_leads_to_compare_and_the_visitors_text_is_kept(visit, tm
         visit("/diagnose?text=my+own+words"), folders.write(tmp_path, folders.chat_model(add_prefix_space=True))
     )
     page.get_by_role("button", name="Compare with transformers 4").click()
-    expect(page.locator(".te-facts")).to_have_text("Atokenizer.jsonBtokenizer.json in transformers 4")
+    expect(page.locator(".te-facts").first).to_have_text("Atokenizer.jsonBtokenizer.json in transformers 4")
     expect(text_box(page)).to_have_value("Hello there")
     page.go_back()
     go_to(page, "Explore")

@@ -76,8 +76,8 @@ def repair(
 
 def cautions(original: Folder, repaired: Folder) -> list[str]:
     """What the user must know before a model runs with the result."""
-    was_converted = repaired.spec.document and not original.spec.document
-    return [*_growth(original.spec, repaired.spec), *(inexact(original.spec) if was_converted else [])]
+    is_rewritten = any(f.name == repaired.spec.vocab_listing.file and f not in original.files for f in repaired.files)
+    return [*_growth(original.spec, repaired.spec), *(inexact(original.spec) if is_rewritten else [])]
 
 
 def _growth(before: Spec, after: Spec) -> list[str]:

@@ -117,6 +117,8 @@ def inexact(spec: Spec) -> Iterator[str]:
         yield f"tokenizers 1.0 cannot add {space} after a split, so the file stores a space. The ids are the same."
     if any(0xDC80 <= ord(character) <= 0xDCFF for character in set("".join(model.ids))):
         yield "Some tokens hold bytes that are not text, so the tokenizers library will refuse the file."
+    if spec.splits_special:
+        yield "tokenizer.json cannot say that special tokens are split. Set split_special_tokens where it is loaded."
     if model.unused:
         yield "tokenizer.json has no unused pieces. Text that SentencePiece would take apart again may differ."
     if any(stage.get("charsmap") for _, stage in spec.stages("normalizer")):

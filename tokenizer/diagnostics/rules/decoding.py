@@ -38,7 +38,8 @@ def _comes_back(subject: Subject, text: str) -> bool:
 
 
 def _garbled(subject: Subject) -> list[Demonstration]:
-    if subject.broken_sections - {"post_processor"}:
+    # SentencePiece's denormalizer rewrites the text on purpose.
+    if subject.broken_sections - {"post_processor"} or subject.spec.has_stage("decoder", "SentencePiece"):
         return []
     texts = filter(subject.keeps, [subject.sample, " ".join(subject.words), "unbelievably so", "naïve ꙮ"])
     wrong = [text for text in texts if not _comes_back(subject, text)]

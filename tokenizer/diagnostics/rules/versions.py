@@ -7,6 +7,7 @@ from itertools import pairwise
 from tokenizer.diagnostics.findings import Fault, Fix, rule
 from tokenizer.diagnostics.subject import Subject
 from tokenizer.errors import brief
+from tokenizer.formats.writing import inexact
 from tokenizer.spec import Spec
 
 _IN_SOME_VERSIONS = "A version that reads the file gives this. One that does not stops at loading."
@@ -51,7 +52,7 @@ def format_version(subject: Subject) -> Iterator[Fault]:
             else f'The version is {brief(version)}, but the only formats are "1.0" and "2.0".',
             ["/version"],
             subject.any_text(_IN_SOME_VERSIONS) if is_known else subject.any_text(),
-            Fix('Save the file in format "1.0".', _as_version_1, safe=True),
+            Fix('Save the file in format "1.0".', _as_version_1, safe=not any(inexact(subject.spec))),
             severity=None if is_known else "error",
             library="" if is_known else "tokenizers refuses the file.",
         )

@@ -36,6 +36,9 @@ KNOWN_PATTERNS = {
     "leading-space": r" ?\S+|\s+(?!\S)|\s+",
 }
 
+# These run without a time limit, which is three times quicker. A reader may add patterns of its own that are as safe.
+TRUSTED_PATTERNS = set(KNOWN_PATTERNS.values())
+
 _USES_PROPERTIES = re.compile(r"\\[pPwWdDbB]|\[:")
 
 
@@ -63,7 +66,7 @@ class Pattern:
 
     def __init__(self, source: str, trusted: bool = False, repertoire: Repertoire = UNICODE_16) -> None:
         self.source = source
-        self._trusted = trusted or source in KNOWN_PATTERNS.values()
+        self._trusted = trusted or source in TRUSTED_PATTERNS
         self._masked = repertoire.masked if _USES_PROPERTIES.search(source) else str
         try:
             limits.PATTERN_SIZE.check(len(source))

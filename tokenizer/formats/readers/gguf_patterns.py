@@ -7,7 +7,7 @@ splits are written by hand.
 
 import re
 
-from tokenizer.engine.text.patterns import KNOWN_PATTERNS
+from tokenizer.engine.text.patterns import KNOWN_PATTERNS, TRUSTED_PATTERNS
 from tokenizer.formats import building
 from tokenizer.spec import Stage
 
@@ -163,6 +163,8 @@ _FAMILIES = {
 
 # Each pattern cuts the pieces that the one before it left.
 PATTERNS = {name: patterns for names, patterns in _FAMILIES.items() for name in names.split()}
+TRUSTED_PATTERNS.update(*(PATTERNS[name] for name in ("llama3", "qwen2", "gpt-4o", "tekken", "deepseek-coder")))
+TRUSTED_PATTERNS.update(pattern for pattern in PATTERNS["deepseek-llm"] if pattern != r"\s+\z")  # that one is quadratic
 
 
 def splits(name: str, on_bytes: bool) -> list[Stage]:
