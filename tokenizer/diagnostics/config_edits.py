@@ -9,6 +9,7 @@ from tokenizer.formats.readers.tokenizer_json import ADDED_FLAGS
 from tokenizer.spec import AddedToken, Config, Spec
 
 Kind = Literal["tokenizer", "special_tokens", "model", "generation"]
+GENERIC_CLASS = "Set tokenizer_class to PreTrainedTokenizerFast, which keeps the file's own stages."
 
 
 def with_setting(spec: Spec, kind: Kind, key: str, value: object) -> Spec:

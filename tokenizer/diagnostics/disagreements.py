@@ -11,11 +11,12 @@ from typing import NamedTuple
 from tokenizer.deployment import loaders
 from tokenizer.deployment.classes import GENERIC, Key, choose_class
 from tokenizer.diagnostics import config_edits
+from tokenizer.diagnostics.findings import some
 from tokenizer.diagnostics.subject import Subject
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import EncodeError, first_few
 from tokenizer.formats.readers.companions import numbered_tokens
-from tokenizer.spec import AddedToken, Config, Spec
+from tokenizer.spec import AddedToken, Config, Section, Spec
 
 _PROBES = (
     "Hello there", "the", " the", "a\n\n1. x", "a\n\nthe", "a  b", "the ", "a\tb", "if a:\n    b", "12345 6,789",
@@ -65,21 +66,17 @@ def differing_loader(subject: Subject, text: str) -> str:
 
 
 def under_each_loader(subject: Subject, text: str) -> str:
-    """ "tokenizers and transformers 4 give 81 1116. transformers 5 gives 81 198 198." Empty without loaders."""
-    givers = {
-        tuple(ids_of(subject.tokenizer, text)): [subject.spec.library if subject.is_tokenizer_json else "The file"]
-    }
+    """ "tokenizers and transformers 4 give [81, 1116]. transformers 5 gives [81, 198, 198]." """
+    givers = {tuple(ids_of(subject.tokenizer, text)): ["tokenizers" if subject.is_tokenizer_json else "The file"]}
     for loader, other in subject.loaded.items():
         if isinstance(other, Tokenizer):
             givers.setdefault(tuple(ids_of(other, text)), []).append(loader.replace("-", " "))
     if sum(map(len, givers.values())) == 1:
         return ""
 
-    def sentence(ids: Sequence[int], names: Sequence[str | None]) -> str:
-        who = " and ".join(filter(None, [", ".join(map(str, names[:-1])), names[-1]]))
-        return (
-            f"{who} {'gives' if len(names) == 1 else 'give'} {first_few(list(map(str, ids)), _IDS_SHOWN) or 'nothing'}."
-        )
+    def sentence(ids: Sequence[int], names: Sequence[str]) -> str:
+        listed = first_few(list(map(str, ids)), _IDS_SHOWN, ", ")
+        return f"{some(names)} {'gives' if len(names) == 1 else 'give'} [{listed}]."
 
     return " ".join(sentence(ids, names) for ids, names in givers.items())
 
@@ -95,7 +92,7 @@ def disagreements(subject: Subject, loader: str, passed_over: set[str]) -> Itera
         text = next((text for text, ids in own.items() if ids_of(loaded, text) != ids), None)
         if text is None:
             return
-        for cause in _possible_causes(spec, loader, text):
+        for cause in _possible_causes(spec, loaded.spec, text):
             changed = cause.change(spec) if cause.change else spec
             trial = subject.load(changed, loader)
             if cause.change is None or (isinstance(trial, Tokenizer) and ids_of(trial, text) == own[text]):
@@ -124,9 +121,9 @@ def _texts(subject: Subject, loaded: Tokenizer, passed_over: set[str]) -> Iterat
         yield from filter(None, map(subject.conventions.text_of, spaced))
 
 
-def _possible_causes(spec: Spec, loader: str, text: str) -> Iterator[Cause]:
+def _possible_causes(spec: Spec, loaded: Spec, text: str) -> Iterator[Cause]:
     """The narrowest first. The last has no change, and stands if none of the others explains the difference."""
-    config, (chosen, by) = spec.configs.tokenizer, choose_class(spec, loaders.VERSIONS[loader])
+    config, (chosen, by) = spec.configs.tokenizer, choose_class(spec, loaders.VERSIONS[loaded.loader])
     for key in sorted(_SETTINGS, key=lambda key: key not in config.values):
         values, field = _SETTINGS[key]
         if key in config.values:
@@ -144,11 +141,19 @@ def _possible_causes(spec: Spec, loader: str, text: str) -> Iterator[Cause]:
         reason = f"model_type {_as_json(spec.configs.model.get('model_type'))} makes it take {name}"
     else:
         reason = f"tokenizer_class makes it take {name}"
-    reason += ", which has stages and special tokens of its own"
+    reason += f", which {_what_it_changes(spec, loaded)}"
     if chosen is not GENERIC and spec.document:
-        yield Cause(by, reason, "Name the class that runs the file as it is.", config_edits.with_generic_class)
+        yield Cause(by, reason, config_edits.GENERIC_CLASS, config_edits.with_generic_class)
         yield Cause(by, reason, "", lambda spec: config_edits.with_generic_class(_without_model_type(spec)))
     yield Cause(by, reason if chosen is not GENERIC else "it applies the configs on top of the file", "", None)
+
+
+def _what_it_changes(spec: Spec, loaded: Spec) -> str:
+    sections: tuple[Section, ...] = ("normalizer", "pre_tokenizer")
+    own, theirs = ([str(stage.get("type")) for s in sections for _, stage in side.stages(s)] for side in (spec, loaded))
+    if own == theirs or not spec.document:
+        return "has settings and special tokens of its own"
+    return f"runs {' + '.join(theirs) or 'nothing'} in place of the file's {' + '.join(own) or 'empty pipeline'}"
 
 
 def _added_token_causes(spec: Spec, text: str) -> Iterator[Cause]:

@@ -8,8 +8,9 @@ from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
 from tokenizer.app.widgets import health, loader, picker, plain, waiting
 from tokenizer.app.widgets.downloads import tokenizer_download
-from tokenizer.errors import counted
+from tokenizer.errors import counted, first_few
 from tokenizer.formats.assumptions import OPTIONS
+from tokenizer.formats.readers.companions import files_read
 from tokenizer.vocabulary.summary import kind_of
 
 _TERMS = {
@@ -29,6 +30,8 @@ def draw(loaded: Loaded) -> None:
             counted(len(spec.tokens_by_id), "token")
             + (f" · {counted(merges, 'merge')}" if spec.model.kind == "BPE" else "")
         )
+        if beside := sorted(files_read(spec.configs) - {"", spec.vocab_listing.file}):
+            plain.text(f"With {first_few(beside, 6, ', ')}", small=True)
         for term in (text for word, text in _TERMS.items() if word in kind):
             st.caption(term)
         health.badge(loaded)

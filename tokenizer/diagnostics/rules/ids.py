@@ -174,6 +174,8 @@ def added_token_id_in_use(subject: Subject) -> Iterator[Fault]:
         ),
         Fix("Enter the added tokens in the vocabulary, under their declared ids where free.", separate, safe=False),
         count=len(clashing),
+        # tiktoken lets two special tokens share an id, and o200k_harmony does so.
+        severity="note" if spec.library == "tiktoken" and all(t in spec.added_ids for t in clashing.values()) else None,
     )
 
 

@@ -49,7 +49,7 @@ def class_does_not_fit(subject: Subject) -> Iterator[Fault]:
             f"tokenizer_class is {name}, which is made for {chosen.family}, but the file is {family}.",
             [key.pointer],
             subject.demonstration(subject.sample, under_each_loader(subject, subject.sample) or "The file gives this."),
-            config_fix("Name the class that runs the file as it is.", config_edits.with_generic_class),
+            config_fix(config_edits.GENERIC_CLASS, config_edits.with_generic_class),
             file=key.file,
             masks_others=True,
             loader=differing_loader(subject, subject.sample),
@@ -83,7 +83,7 @@ def loaders_disagree(subject: Subject) -> Iterator[Fault]:
             f"gives: {cause.reason}.",
             [cause.key.pointer],
             subject.demonstration(text, under_each_loader(subject, text)),
-            config_fix(f"{cause.remedy} This takes the file to be right.", cause.change)
+            config_fix(f"{cause.remedy} Do so only if the file is right.", cause.change)
             if cause.change and can_fix
             else None,
             file=cause.key.file,

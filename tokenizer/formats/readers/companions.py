@@ -98,16 +98,19 @@ def read_configs(files: Sequence[File]) -> Configs:
             configs.setdefault(kind, Config(file.name, file.json.value))
     # chat_template.json is last because only processors read it, and tokenizers do not.
     templates = [
-        *(ChatTemplate(_template_name(file), file.text or "", file.name) for file in files if is_template(file)),
+        *(ChatTemplate(_template_name(file, files), file.text or "", file.name) for file in files if is_template(file)),
         *_templates_in(configs.get("tokenizer", Config())),
         *_templates_in(configs.get("template", Config())),
     ]
     return Configs(**{kind: configs[kind] for kind in FILE_NAMES if kind in configs}, templates=templates)
 
 
-def _template_name(file: File) -> str:
+def _template_name(file: File, files: Sequence[File]) -> str:
+    """An upload loses the folder additional_chat_templates, so any file beside chat_template.jinja counts as in it."""
     path = PurePosixPath(file.name)
-    return path.stem if path.parent.name == "additional_chat_templates" else "default"
+    is_beside = any(other is not file and PurePosixPath(other.name).name == "chat_template.jinja" for other in files)
+    is_additional = path.parent.name == "additional_chat_templates" or (is_beside and path.stem != "chat_template")
+    return path.stem if is_additional else "default"
 
 
 def _templates_in(config: Config) -> Iterator[ChatTemplate]:
