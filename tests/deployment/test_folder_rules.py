@@ -7,7 +7,7 @@ import pytest
 
 from tests.conftest import run
 from tests.deployment import folders
-from tests.deployment.plantings import CONFIG, FOLDER_CASES, as_gguf, having, like_llama
+from tests.deployment.plantings import CONFIG, END, FOLDER_CASES, as_gguf, having, like_llama
 from tokenizer.diagnostics.rules import RULES
 
 each_case = pytest.mark.parametrize("case", FOLDER_CASES, ids=lambda case: f"{case.rule} at {case.place}")
@@ -25,6 +25,26 @@ def contents(folder):
 @pytest.mark.parametrize("files", [folders.chat_model, like_llama, as_gguf])
 def test_a_healthy_folder_has_no_faults(tmp_path, files):
     assert faults(folders.write(tmp_path, files())) == []
+
+
+def like_gemma():
+    files = folders.chat_model(eos_token="<s>")
+    return having("config.json", having("generation_config.json", files, eos_token_id=[1, END]), eos_token_id=[1, END])
+
+
+def like_harmony():
+    closing = "{{ '<|im_end|>' if loop.last and message.role == 'assistant' else '</s>' }}"
+    return folders.chat_model(chat_template=folders.CHATML.replace("<|im_end|>", closing))
+
+
+@pytest.mark.parametrize("files", [like_gemma, like_harmony])
+def test_what_well_known_models_do_on_purpose_with_turn_ends_is_no_fault(tmp_path, files):
+    assert faults(folders.write(tmp_path, files())) == []
+
+
+def test_the_next_turns_opening_is_not_taken_for_an_end_marker_that_is_no_token(tmp_path):
+    folders.write(tmp_path, folders.chat_model(chat_template=folders.CHATML.replace("im_end", "done")))
+    assert [found["rule"] for found in faults(tmp_path)] == ["marker-is-not-a-token"]
 
 
 @each_case

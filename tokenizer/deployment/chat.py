@@ -144,16 +144,17 @@ def _turn_ends(
     for message, last in {message: at for at, message in enumerate(writers) if message is not None}.items():
         stop = next((at for at in range(last + 1, len(writers)) if writers[at] is not None), len(writers))
         closing = [at for at in range(last + 1, stop) if at in specials or trace.tokens[at].id in stop_ids]
-        # Words between the two, as in "<|im_end|>user<eos>", would mean that the stop token closes something else.
+        # After words, as in "<|im_end|>user<eos>", a token belongs to another turn.
         adjoining = [at for at in closing if not _words_between(trace, closing[0], at)]
-        if closing:
-            ends[message] = next((at for at in adjoining if trace.tokens[at].id in stop_ids), closing[0])
+        stopping = [at for at in adjoining if trace.tokens[at].id in stop_ids]
+        if stopping or (closing and not _words_between(trace, last, closing[0])):
+            ends[message] = (stopping or closing)[0]
     return ends
 
 
 def _words_between(trace: Trace, first: int, last: int) -> bool:
     between = (token.span for token in trace.tokens[first + 1 : last] if token.kind != "added")
-    return any(trace.text[slice(*span)].strip() for span in between if span)
+    return any(character.isalnum() for span in between if span for character in trace.text[slice(*span)])
 
 
 def _generated(rendered: Rendered, spec: Spec) -> Iterable[Span]:

@@ -1,7 +1,7 @@
 """Which token has which role, such as eos, and at which ids generation stops."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tokenizer.deployment.classes import GENERIC, Key, TokenizerClass, Version, choose_class
 from tokenizer.errors import LoadError
@@ -92,16 +92,24 @@ def model_key(spec: Spec, key: str) -> tuple[list[int], Key]:
     return ids_in(holder, key), Key(config.file, f"{pointer}/{key}")
 
 
+def configured_stops(spec: Spec) -> Iterator[tuple[Literal["generation", "model"], list[int], Key]]:
+    """eos_token_id in each config that has it, in the order in which `generate` looks."""
+    generation = spec.configs.generation
+    if listed := ids_in(generation, "eos_token_id"):
+        yield "generation", listed, Key(generation.file, "/eos_token_id")
+    listed, key = model_key(spec, "eos_token_id")
+    if listed:
+        yield "model", listed, key
+
+
 def stops_of(spec: Spec) -> Stops:
     """For a GGUF those of llama.cpp. Otherwise those that `generate` takes from the configs, or else eos."""
     configs, eos = spec.configs, roles_of(spec).get("eos_token")
     if (gguf := configs.gguf).file:
         ids = gguf_roles.stop_ids(gguf.values, len(spec.model.vocab), spec.model.ids)
         return Stops(frozenset(ids), Key(gguf.file, f"/{gguf_roles.ROLE_KEYS['eos'][0]}"))
-    in_generation = ids_in(configs.generation, "eos_token_id"), Key(configs.generation.file, "/eos_token_id")
-    for listed, key in (in_generation, model_key(spec, "eos_token_id")):
-        if listed:
-            return Stops(frozenset(listed), key)
+    for _, listed, key in configured_stops(spec):
+        return Stops(frozenset(listed), key)
     if eos and (id_ := id_of(spec, eos.content)) is not None:
         return Stops(frozenset([id_]), Key(eos.file, eos.pointer))
     return Stops(frozenset(), None)

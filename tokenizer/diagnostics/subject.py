@@ -168,9 +168,9 @@ class Subject:
 
     # Templates and loaders
 
-    def chat(self, messages: Sequence[Mapping[str, str]]) -> ChatTrace | InputError:
+    def chat(self, messages: Sequence[Mapping[str, str]], add_generation_prompt: bool = True) -> ChatTrace | InputError:
         try:
-            return self._runaway or chat(self.tokenizer, messages)
+            return self._runaway or chat(self.tokenizer, messages, add_generation_prompt)
         except (TemplateError, EncodeError) as error:
             return error
         except InputError as error:

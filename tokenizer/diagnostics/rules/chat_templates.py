@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tokenizer.deployment.chat import ChatTrace, templates_in_use
-from tokenizer.deployment.roles import id_of, ids_in, roles_of, stops_of
+from tokenizer.deployment.roles import configured_stops, id_of, ids_in, roles_of, stops_of
 from tokenizer.diagnostics import config_edits, edits
 from tokenizer.diagnostics.findings import Fault, Fix, config_fix, quoted, rule, some, some_quoted
 from tokenizer.diagnostics.subject import MESSAGES, Subject
@@ -170,17 +170,20 @@ def _stopping_at(spec: Spec, token: str) -> Spec:
 def turn_end_does_not_stop(subject: Subject) -> Iterator[Fault]:
     """The token that ends the assistant's turn is not the eos token.
 
-    The model then writes both sides of the conversation. It is a warning if generation_config.json or llama.cpp stops
-    at it anyway, as for Gemma: that matters only to tools, and training code, that go by eos_token.
+    The model then writes both sides of the conversation. It is less serious if generation stops at the token anyway:
+    that matters only to tools, and training code, that go by eos_token. It is a note if llama.cpp or every config
+    stops at both tokens, as for Gemma, and otherwise a warning.
     """
-    spec, trace, stops = subject.spec, subject.conversation, stops_of(subject.spec)
-    eos = roles_of(spec).get("eos_token")
-    if trace is None or not (eos or stops.key):
+    spec, stops, eos = subject.spec, stops_of(subject.spec), roles_of(subject.spec).get("eos_token")
+    # Some templates close a reply with one token when it is the last message, and with another when it is not.
+    traces = subject.conversation, subject.chat(MESSAGES[: _REPLY + 1], add_generation_prompt=False)
+    ends = [t.tokens[t.ends[_REPLY]] for t in traces if isinstance(t, ChatTrace) and _REPLY in t.ends]
+    if not (eos or stops.key):
         return
-    if _REPLY not in trace.ends:
-        yield from _turn_without_end(subject)
+    if not ends:
+        yield from () if _split_markers(subject) else _turn_without_end(subject)
         return
-    end = trace.tokens[trace.ends[_REPLY]]
+    end = max(ends, key=lambda token: (token.id in stops.ids, eos is not None and token.text == eos.content))
     is_eos, does_stop = eos is not None and eos.content == end.text, end.id in stops.ids
     if does_stop and (is_eos or not eos):
         return
@@ -190,6 +193,8 @@ def turn_end_does_not_stop(subject: Subject) -> Iterator[Fault]:
     else:
         stopping = some([quoted(spec.tokens_by_id.get(id_, f"id {id_}")) for id_ in sorted(stops.ids)]) or "nothing"
         message = f"generation stops at {stopping}."
+    both = {end.id, id_of(spec, eos.content) if eos else None}
+    is_deliberate = all(both <= set(listed) for _, listed, _ in configured_stops(spec))
     file, pointer = (eos.file, eos.pointer) if eos and not is_eos else stops.key or ("", "")
     fix = config_fix(f"Make {quoted(end.text)} the eos token, and stop at it.", partial(_stopping_at, token=end.text))
     yield Fault(
@@ -201,7 +206,7 @@ def turn_end_does_not_stop(subject: Subject) -> Iterator[Fault]:
         ),
         None if spec.configs.gguf.file else fix,
         file=file,
-        severity="warning" if does_stop else None,
+        severity=("note" if is_deliberate else "warning") if does_stop else None,
     )
 
 

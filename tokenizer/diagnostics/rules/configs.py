@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from tokenizer.deployment.chat import templates_in_use
-from tokenizer.deployment.classes import Key
-from tokenizer.deployment.roles import id_of, ids_in, model_key, roles_of
+from tokenizer.deployment.roles import configured_stops, id_of, model_key, roles_of
 from tokenizer.diagnostics import config_edits, edits
 from tokenizer.diagnostics.disagreements import differing_loader, under_each_loader
 from tokenizer.diagnostics.findings import Fault, Fix, config_fix, quoted, rule, some, some_quoted
@@ -147,20 +146,11 @@ def pad_is_eos(subject: Subject) -> Iterator[Fault]:
     )
 
 
-def _configured_stops(spec: Spec) -> Iterator[tuple[config_edits.Kind, list[int], Key]]:
-    generation = spec.configs.generation
-    if listed := ids_in(generation, "eos_token_id"):
-        yield "generation", listed, Key(generation.file, "/eos_token_id")
-    listed, key = model_key(spec, "eos_token_id")
-    if listed:
-        yield "model", listed, key
-
-
 @rule(
     "warning",
     "generate stops at the ids of generation_config.json, or of config.json without it. Other tools go by eos_token.",
     "List the id of eos_token, and only special tokens, under eos_token_id in both files.",
-    needs=lambda subject: any(_configured_stops(subject.spec)),
+    needs=lambda subject: any(configured_stops(subject.spec)),
 )
 def stop_ids_disagree(subject: Subject) -> Iterator[Fault]:
     """The configs disagree on where generation stops.
@@ -170,7 +160,7 @@ def stop_ids_disagree(subject: Subject) -> Iterator[Fault]:
     spec, eos = subject.spec, roles_of(subject.spec).get("eos_token")
     eos_id = id_of(spec, eos.content) if eos else None
     special = {id_ for token, id_ in spec.added_ids.items()} | {spec.model.ids[token] for token in spec.model.reserved}
-    for kind, listed, key in _configured_stops(spec):
+    for kind, listed, key in configured_stops(spec):
         strays = [id_ for id_ in listed if id_ not in special and id_ != eos_id and special]
         if not strays and eos_id in (None, *listed):
             continue
