@@ -17,7 +17,7 @@ _ATTRIBUTE = (
 _CALL = r"\b(?:\w{1,20}\.){0,3}(?:\w{0,20}(?:[Tt]ensor|[Aa]rray)|u?int\d{0,2}|long|float\d{0,2}|list)\(|<tf\.Tensor:"
 _PART = re.compile(
     rf"(?P<blank>[\s,;]+|{_ATTRIBUTE})|(?P<call>{_CALL})|(?P<open>[\[(])|(?P<close>[\])>])|(?P<gap>\.\.\.|…)"
-    r"""|(?P<number>-?[0-9]+)(?:\.0*(?!\.\.))?(?![\w:/-]|\.(?!\.\.))|(?P<stray>[^\s,;\[\]()]{1,200})"""
+    r"""|(?P<large>-?[0-9]{11,})|(?P<number>-?[0-9]+)(?:\.0*(?!\.\.))?(?![\w:/-]|\.(?!\.\.))|(?P<stray>[^\s,;\[\]()]{1,200})"""
 )
 # Arrays are matched first, so that their `shape=` is not taken for the name of a list.
 _LIST_START = re.compile(
@@ -150,7 +150,7 @@ def _read_lists(typed: str, start: int = 0, one_value: bool = False) -> _Lists:
 def _problem_with(part: re.Match[str]) -> str:
     if part.lastgroup == "stray":
         return f"{brief(part[0], 30)} is not an id. Give whole numbers, a list or an array."
-    if part.lastgroup == "number" and len(part["number"]) > 10:
+    if part.lastgroup == "large":
         return f"{brief(part[0], 20)} is too large for an id. Put spaces or commas between ids."
     return _SHORTENED if part.lastgroup == "gap" else ""
 

@@ -154,7 +154,7 @@ def test_a_special_token_in_pieces_is_marked():
     assert "special token" in mark.message
 
 
-@pytest.mark.parametrize("typed", ["[-100, 257]", "[257, 99999]", "[240, 159]", "[257"])
+@pytest.mark.parametrize("typed", ["[-100, 257]", "[257, 99999]", "[240, 159]", "[257", "[[116, 257], [104, 101]]"])
 def test_what_was_not_checked_in_full_gets_no_tick(typed):
     assert not explore(ENGLISH, View(typed, "ids"))["roundTrip"]["exact"]
 

@@ -12,7 +12,7 @@ from tokenizer.deployment.conversation import parse_conversation
 from tokenizer.engine.text.alphabet import is_utf8, to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
 from tokenizer.engine.trace import Trace
-from tokenizer.errors import InputError, counted
+from tokenizer.errors import InputError, counted, first_few
 from tokenizer.inputs import IdRow, PastedIds, parse_ids, parse_input
 from tokenizer.showing import opening, printable
 from tokenizer.views.conversation import DEFAULT_MESSAGES, Legend, legend, mark_turns, troubles
@@ -232,12 +232,13 @@ def _of_ids(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
     chips = pasted_strip(tokenizer, row, checked, trace, range(start, min(start + TOKENS_SHOWN, len(row.ids))))
     first = next((chip["focus"] for chip in chips if "focus" in chip), 0)
     decoded = tokenizer.decode(row.ids)
+    in_row = f" in row {index}" if len(rows) > 1 else ""
     masked = row.labelled.count(False) if row.labelled else 0
     result: Result = {
         "strip": chips,
         "window": {"start": start, "size": TOKENS_SHOWN, "total": len(row.ids)},
         "ids": list(row.ids),
-        "summary": counted(len(row.ids), "token") + (f", {masked:,} masked by the labels" if masked else ""),
+        "summary": counted(len(row.ids), "token") + in_row + (f", {masked:,} masked by the labels" if masked else ""),
         "roundTrip": {"exact": checked.passes and not pasted.remarks, "text": verdict(checked)},
         "losses": [*pasted.remarks, *mark_sentences(checked, "A: " if pairs else "")],
         "walkthrough": _walkthrough(tokenizer, trace, view, first),
@@ -248,9 +249,15 @@ def _of_ids(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
         "decoded": decoded,
     }
     if len(rows) > 1:
-        result["rows"] = [
-            row_title(at, own, checker.check(own), pairs[at][1] if pairs else None) for at, own in enumerate(rows)
-        ]
+        every = list(map(checker.check, rows))
+        result["rows"] = [row_title(at, own, every[at], pairs[at][1] if pairs else None) for at, own in enumerate(rows)]
+        # A tick on the row that is on show would be taken for one on the whole batch.
+        if marked := [str(at) for at, own in enumerate(every) if own.marks and at != index]:
+            others = f"other rows are marked: {first_few(marked, 5, ', ')}"
+            result["roundTrip"] = {
+                "exact": False,
+                "text": others if checked.passes else f"{verdict(checked)}; {others}",
+            }
     if problem:
         result["against"] = {"error": problem}
     elif other:
