@@ -35,6 +35,15 @@ def test_each_token_says_who_wrote_it_and_what_it_does():
     assert (flags(result), result["losses"], result["roundTrip"]["exact"]) == ([], [], True)
 
 
+def test_the_stepper_starts_at_the_first_message_and_reaches_every_word():
+    model, messages = chat_model(), json.dumps(PLAIN * 4)
+    result = explore(model, View(chat="list", messages=messages))
+    assert result["strip"][result["walkthrough"]["tokens"][0]]["turn"]["message"] == 0
+    for word in {chip["word"] for chip in result["strip"]}:
+        walk = explore(model, View(chat="list", messages=messages, word=word))["walkthrough"]
+        assert word in [own["index"] for own in walk["words"]]
+
+
 def test_generation_blocks_are_not_called_our_reading():
     result = shown(template="{% for m in messages %}.{% generation %}{{ m.content }}{% endgeneration %}{% endfor %}")
     assert "{% generation %}" in result["conversation"]["trained"]

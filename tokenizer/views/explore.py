@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 from tokenizer import limits
 from tokenizer.comparison.id_check import IdChecker, bare
 from tokenizer.comparison.id_difference import paired
-from tokenizer.deployment.chat import chat
+from tokenizer.deployment.chat import ChatTrace, chat
 from tokenizer.deployment.conversation import parse_conversation
 from tokenizer.engine.text.alphabet import is_utf8, to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
@@ -20,13 +20,14 @@ from tokenizer.views.losses import explain_losses
 from tokenizer.views.pasted_ids import Against, against, mark_sentences, pasted_strip, row_title, verdict
 from tokenizer.views.pipeline import StageRow, pipeline
 from tokenizer.views.strip import Chip, strip
-from tokenizer.views.walkthrough import Walkthrough, walkthrough
+from tokenizer.views.walkthrough import SYMBOLS_SHOWN, Walkthrough, walkthrough
 from tokenizer.vocabulary.examples import DEFAULT_TEXT, Example
 from tokenizer.vocabulary.merges import Merges
 from tokenizer.vocabulary.reach import Reach
 from tokenizer.vocabulary.why import why_in_text
 
 TOKENS_SHOWN = 600
+_SYMBOLS_OF_A_CONVERSATION = 48
 
 
 @dataclass(frozen=True)
@@ -179,11 +180,16 @@ def _of_trace(tokenizer: Tokenizer, trace: Trace, view: View, reach: Reach | Non
 
 def _walkthrough(tokenizer: Tokenizer, trace: Trace, view: View, start: int) -> Walkthrough:
     """It starts at the focus, unless the chosen word would then be left out."""
-    walk = walkthrough(tokenizer, trace, view.focus if start <= view.focus < len(trace.tokens) else start)
+    focus, room = view.focus if start <= view.focus < len(trace.tokens) else start, SYMBOLS_SHOWN
+    if isinstance(trace, ChatTrace):
+        # A template's own words would fill the stepper, and drawing them all again would slow down every key.
+        focus = focus or next((at for at, writer in enumerate(trace.writers[:TOKENS_SHOWN]) if writer is not None), 0)
+        room = _SYMBOLS_OF_A_CONVERSATION if view.word is None else room
+    walk = walkthrough(tokenizer, trace, focus, room)
     if view.word is None or any(word["index"] == view.word for word in walk["words"]):
         return walk
     first = next((at for at, token in enumerate(trace.tokens) if token.word == view.word), None)
-    return walk if first is None else walkthrough(tokenizer, trace, first)
+    return walk if first is None else walkthrough(tokenizer, trace, first, room)
 
 
 def _why(tokenizer: Tokenizer, trace: Trace, word: int | None, reach: Reach | None) -> Why | None:

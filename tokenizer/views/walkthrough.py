@@ -75,12 +75,12 @@ class Nodes:
         return self._numbers[word, node]
 
 
-def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int) -> Walkthrough:
+def walkthrough(tokenizer: Tokenizer, trace: Trace, first_token: int, room: int = SYMBOLS_SHOWN) -> Walkthrough:
     """From the word of `first_token` on, as much as fits. Of a very long word, the stretch from that token on."""
     nodes = Nodes(cache(lambda token: chip_label(token, tokenizer.conventions)))
     words: list[ShownWord] = []
     steps_by_word, ranks = [], {}
-    room, shown = SYMBOLS_SHOWN, []
+    shown = []
     start = _start_of_word(trace, first_token)
     in_words = ((at, trace.tokens[at].word) for at in range(start, len(trace.tokens)))
     for index, group in groupby(in_words, lambda entry: entry[1]):
