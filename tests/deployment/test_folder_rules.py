@@ -11,7 +11,10 @@ from tests.deployment.plantings import CONFIG, END, FOLDER_CASES, as_gguf, havin
 from tokenizer.diagnostics.rules import RULES
 
 each_case = pytest.mark.parametrize("case", FOLDER_CASES, ids=lambda case: f"{case.rule} at {case.place}")
-MAY_BRING = {"normalized-special-token": {"space-after-added-token", "loaders-disagree"}}
+MAY_BRING = {
+    "gguf-pre-tokenizer": {"token-crosses-split"},
+    "normalized-special-token": {"space-after-added-token", "loaders-disagree"},
+}
 
 
 def faults(folder, *options):
