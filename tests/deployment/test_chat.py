@@ -178,6 +178,16 @@ def test_a_template_that_grows_step_by_step_meets_the_cap_on_memory(with_templat
         with_template(growing).chat(MESSAGES)
 
 
+def test_an_option_that_would_be_ignored_is_refused(with_template):
+    with pytest.raises(InputError, match="continue_final_message"):
+        with_template(CHATML).chat(MESSAGES, continue_final_message=True)
+
+
+def test_a_chat_servers_request_gives_its_template_variables():
+    request = {"messages": MESSAGES, "chat_template_kwargs": {"enable_thinking": False}}
+    assert parse_conversation(json.dumps(request)).variables["enable_thinking"] is False
+
+
 def test_only_plain_data_reaches_a_template(with_template):
     with pytest.raises(InputError, match="plain JSON"):
         with_template(CHATML).chat(MESSAGES, helper=print)

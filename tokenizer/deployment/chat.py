@@ -16,6 +16,8 @@ from tokenizer.errors import InputError, TemplateError
 from tokenizer.formats.readers.companions import listed_tokens
 from tokenizer.spec import ChatTemplate, Spec
 
+# A template would ignore these, and the result would then differ from that of transformers without a word.
+_UNSUPPORTED = ("continue_final_message", "chat_template", "sanitize_control_tokens", "truncation", "padding")
 _REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 
 
@@ -53,6 +55,8 @@ def choose_template(spec: Spec, has_tools: bool = False) -> ChatTemplate:
 
 
 def chat(tokenizer: Tokenizer, messages: object, add_generation_prompt: bool = True, **variables: Any) -> ChatTrace:
+    for option in filter(variables.get, _UNSUPPORTED):
+        raise InputError(f"apply_chat_template's option {option} is not supported here. Leave it out.")
     spec = tokenizer.spec
     template = choose_template(spec, has_tools=variables.get("tools") is not None)
     turns = _plain([_as_the_loader_passes(message, spec) for message in conversation.checked(messages)])

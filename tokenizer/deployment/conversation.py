@@ -31,6 +31,8 @@ def parse_conversation(text: str, name: str = "The conversation") -> Conversatio
         raise InputError(f"{name} {_SEVERAL}")
     match document and document.value:
         case {"messages": messages, **others}:
+            if isinstance(inner := others.get("chat_template_kwargs"), dict):  # where vLLM and llama.cpp take them
+                others |= inner
             return Conversation(checked(messages), {str(k): v for k, v in others.items() if k not in _SET_ELSEWHERE})
         case [{"messages": _}, *_]:
             raise InputError(f"{name} {_SEVERAL}")
