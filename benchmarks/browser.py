@@ -31,6 +31,7 @@ def _opened(browser: Browser, address: str, *files: dict[str, object]) -> Page:
     if files:
         upload(page, *files)
     page.wait_for_timeout(6_000)  # the file's diagnosis runs once, in the background
+    page.get_by_text("Checking its health").wait_for(state="hidden", timeout=120_000)
     return page
 
 
