@@ -19,7 +19,7 @@ def test_a_healthy_file_has_no_faults_and_nothing_to_repair():
     assert "found no fault" in page.said
     assert "Not checked:" in page.said
     listed = {rule.name for rule in RULES if rule.title.replace("`", "") in page.said.replace("`", "")}
-    assert listed == {rule.name for rule in RULES if rule.needs is None}
+    assert listed == {rule.name for rule in RULES if rule.needs is None} | {"not-plain-utf8"}
     assert "what transformers adds" in page.said
     assert not faults_named(page)
     assert "nothing that can be fixed" in Page("diagnose", diagnose_tab="Repair").said

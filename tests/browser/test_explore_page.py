@@ -210,6 +210,7 @@ def test_the_step_survives_a_page_switch_and_back_goes_back(visit):
     expect_step(page, 5)
     load(page, samples.tokenizer_path("characters"))
     expect_step(page, 0)
+    page.wait_for_url(re.compile("tokenizer=file"))
     page.get_by_role("button", name="Forward").click()
     go_to(page, "Train")
     expect(page.get_by_text("Most frequent pairs")).to_be_visible()

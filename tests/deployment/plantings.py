@@ -1,5 +1,6 @@
 """A fault for every rule about a model's folder, planted in a healthy chat model."""
 
+import json
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -89,6 +90,11 @@ def as_gguf(pre="gpt-2", eos=END, normal=()):
         return {"model.gguf": path.read_bytes()}
 
 
+def saved_as(name, encoding):
+    files = chat_model()
+    return files | {name: json.dumps(files[name]).encode(encoding)}
+
+
 def config_case(rule, place, severity="warning", is_fixable=True, **config):
     return FolderCase(rule, lambda: chat_model(**config), CONFIG, place, severity, is_fixable)
 
@@ -99,6 +105,8 @@ def template_case(rule, template, severity="warning", is_fixable=False):
 
 EATING = building.replace(" {2,}", " ", as_regex=True)
 FOLDER_CASES = [
+    FolderCase("not-plain-utf8", lambda: saved_as(CONFIG, "utf-16"), CONFIG, 1, is_fixable=False),
+    FolderCase("not-plain-utf8", lambda: saved_as("tokenizer.json", "utf-8-sig"), "tokenizer.json", 1),
     config_case("pad-is-eos", "/pad_token", pad_token="<|im_end|>"),
     config_case("config-adds-other-ends", "/add_bos_token", add_bos_token=True),
     config_case("config-adds-other-ends", "/add_eos_token", add_eos_token=True),

@@ -95,7 +95,7 @@ def test_a_published_tokenizer_has_no_faults(name, hub_file):
         ("hf-llama2-phi3", {"space-after-added-token"}),
         ("tiktoken-llama3", set()),
         ("sentencepiece", set()),
-        ("hf-llama2-broken", {"space-in-merge"}),
+        ("hf-llama2-broken", {"space-in-merge", "normalized-special-token"}),
         ("hf-student-no-alphabet", {"missing-bytes", "no-decoder", "space-after-added-token"}),
         ("minbpe-tamil", {"split-skips-text"}),
         ("home-cs336-flattened", {"merges-saved-joined", "no-split-pattern"}),

@@ -60,21 +60,8 @@ def _why_other(tokenizer: Tokenizer, a: Checked, b: Checked, gap: Gap) -> str:
         return "The vocabulary lacks an id there, so the lists may come from different tokenizers."
     text_a, text_b = _text(tokenizer, a.ids, gap.a), _text(tokenizer, b.ids, gap.b)
     if text_a == text_b:
-        return (
-            "The text is the same, but it is cut differently. "
-            + {
-                (True, True): "The tokenizer cuts it in neither way.",
-                (
-                    True,
-                    False,
-                ): "A is not how the tokenizer cuts it, as when two texts are encoded apart and then joined.",
-                (
-                    False,
-                    True,
-                ): "B is not how the tokenizer cuts it, as when two texts are encoded apart and then joined.",
-                (False, False): "How a text is cut can depend on what stands beside it.",
-            }[_is_marked(a, gap.a, "other ids"), _is_marked(b, gap.b, "other ids")]
-        )
+        odd = [name for name, side, at in (("A", a, gap.a), ("B", b, gap.b)) if _is_marked(side, at, "other ids")]
+        return f"The text is the same, but it is cut differently. {_which_cut_is_odd(odd)}"
     if "".join(text_a.split()) == "".join(text_b.split()):
         return "The texts differ only in whitespace there."
     if unicodedata.normalize("NFKC", text_a) == unicodedata.normalize("NFKC", text_b):
@@ -82,6 +69,12 @@ def _why_other(tokenizer: Tokenizer, a: Checked, b: Checked, gap: Gap) -> str:
     if text_a.casefold() == text_b.casefold():
         return "The texts differ only in upper and lower case there."
     return "The texts differ there."
+
+
+def _which_cut_is_odd(odd: Sequence[str]) -> str:
+    if len(odd) == 1:
+        return f"{odd[0]} is not how the tokenizer cuts it, as when two texts are encoded apart and then joined."
+    return "The tokenizer cuts it in neither way." if odd else "How a text is cut can depend on what stands beside it."
 
 
 def _text(tokenizer: Tokenizer, ids: Sequence[int], positions: range) -> str:

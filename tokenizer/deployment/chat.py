@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from tokenizer import limits
 from tokenizer.deployment import conversation
 from tokenizer.deployment.rendering import Rendered, render
 from tokenizer.deployment.roles import configs_with_roles, roles_of, stops_of
@@ -55,6 +56,17 @@ def choose_template(spec: Spec, has_tools: bool = False) -> ChatTemplate:
 
 
 def chat(tokenizer: Tokenizer, messages: object, add_generation_prompt: bool = True, **variables: Any) -> ChatTrace:
+    return chat_within(limits.TEMPLATE_OUTPUT, tokenizer, messages, add_generation_prompt, variables)
+
+
+def chat_within(
+    length: limits.Limit,
+    tokenizer: Tokenizer,
+    messages: object,
+    add_generation_prompt: bool,
+    variables: Mapping[str, Any],
+) -> ChatTrace:
+    """A rendered text that is over `length` is refused before it is encoded."""
     for option in filter(variables.get, _UNSUPPORTED):
         raise InputError(f"apply_chat_template's option {option} is not supported here. Leave it out.")
     spec = tokenizer.spec
@@ -66,6 +78,7 @@ def chat(tokenizer: Tokenizer, messages: object, add_generation_prompt: bool = T
     except TemplateError as error:
         at_line = f", at line {error.line}," if error.line else ""
         raise TemplateError(f"The chat template in {template.file}{at_line} {error}", error.line, error.kind) from None
+    length.check(len(rendered.text))
     return _annotated(tokenizer, rendered, turns, has_blocks="endgeneration" in template.source)
 
 

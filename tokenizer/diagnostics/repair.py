@@ -56,7 +56,7 @@ def lost_for_good(diagnosis: Diagnosis) -> bool:
 def repair(
     original: Folder, wanted: Callable[[Finding], bool], progress: Progress = silent, convert: bool = False
 ) -> Repair:
-    folder, diagnosis = original, diagnose(original.spec, progress=progress)
+    folder, diagnosis = original, diagnose(original.spec, original.files, progress)
     lost = [finding for finding in diagnosis.findings if finding.lasting]
     done: list[Finding] = []
     for round_ in range(_MOST_ROUNDS):
@@ -70,7 +70,7 @@ def repair(
         if lost_for_good(diagnosis):
             diagnosis = Diagnosis([f for f in diagnosis.findings if not (wanted(f) or f.lasting)])
             break
-        diagnosis = diagnose(folder.spec, progress=progress)
+        diagnosis = diagnose(folder.spec, folder.files, progress)
     return Repair(folder, done, diagnosis, lost, cautions(original, folder))
 
 

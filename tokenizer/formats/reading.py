@@ -91,15 +91,17 @@ def _with_sentencepiece(configs: Configs, files: Sequence[File]) -> Configs:
 def _notes_on_problems(files: Sequence[File], problems: Mapping[str, str]) -> list[Note]:
     """A config that cannot be read is a fault, for loaders stop at it. Any other file is only passed over."""
     configs = list(filter(companions.has_companion_name, files))
-    cut_off = {
+    damaged = {
         file.name: f"{file.name} is cut off, so only its first keys were read."
+        if file.json.cut_off
+        else f"{file.name} has other text around its JSON."
         for file in configs
-        if file.name not in problems and file.json and file.json.cut_off
+        if file.name not in problems and file.json and (file.json.cut_off or file.json.notes)
     }
     names = {file.name for file in configs}
     faults = [
         Note("skipped", text, "unreadable-config", [1], name)
-        for name, text in {**problems, **cut_off}.items()
+        for name, text in {**problems, **damaged}.items()
         if name in names
     ]
     others = [Note("skipped", text) for name, text in problems.items() if name not in names and " is empty" not in text]

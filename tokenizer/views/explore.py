@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 from tokenizer import limits
 from tokenizer.comparison.id_check import IdChecker, bare
 from tokenizer.comparison.id_difference import paired
-from tokenizer.deployment.chat import ChatTrace, chat
+from tokenizer.deployment.chat import ChatTrace, chat_within
 from tokenizer.deployment.conversation import parse_conversation
 from tokenizer.engine.text.alphabet import is_utf8, to_bytes
 from tokenizer.engine.tokenizer import Tokenizer, as_text
@@ -146,8 +146,7 @@ def _of_text(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
 def _of_messages(tokenizer: Tokenizer, view: View, reach: Reach | None) -> Result:
     limits.PAGE_TEXT.check(len(view.messages))
     messages, variables = parse_conversation(view.messages)
-    trace = chat(tokenizer, messages, view.generation_prompt, **variables)
-    limits.PAGE_TEXT.check(len(trace.text))
+    trace = chat_within(limits.PAGE_TEXT, tokenizer, messages, view.generation_prompt, variables)
     result = _of_trace(tokenizer, trace, view, reach, from_bytes=False)
     mark_turns(result["strip"], tokenizer, trace, messages)
     result["conversation"] = legend(tokenizer, trace)

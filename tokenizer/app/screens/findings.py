@@ -66,7 +66,7 @@ def _ways_in(loaded: Loaded, finding: ShownFinding, shown: ShownInput, number: i
     label = f"Compare with {finding.loader.replace('-', ' ')}"
     if finding.loader and st.button(label, key=f"compare_{number}", icon=":material/compare_arrows:"):
         with plain.errors_shown():
-            loader.compare(loaded, finding.loader, shown.text)
+            session.compare(shown.text, loader.link_under(loaded, "file"), loader.link_under(loaded, finding.loader))
 
 
 def _card(loaded: Loaded, finding: ShownFinding, number: int) -> None:

@@ -17,6 +17,7 @@ from tokenizer.app.state.page_views import (
     OF_ONE_TOKENIZER,
     PAGE_VIEWS,
     Common,
+    CompareView,
     ExploreView,
     TourView,
     TrainView,
@@ -181,12 +182,20 @@ def use(new_link: str) -> None:
 
 def explore(text: str, trial: int | None = None, tokenizer: str = "") -> None:
     """Open a text on the Explore page. What the visitor had typed stays one click away."""
+    _go_to("", ExploreView(**_offering(text, tokenizer), trial=trial))
+
+
+def compare(text: str, a: str, b: str) -> None:
+    """The same on the Compare page, for the tokenizers with these links."""
+    _go_to("compare", CompareView(**_offering(text, a), other=b))
+
+
+def _offering(text: str, tokenizer: str) -> dict[str, Any]:
     current, typed = visit(), view(Common)
     if typed.text not in (Common.text, current.offered_text):
         current.earlier_text = Example("Your earlier text", typed.text, typed.input)
     current.offered_text = text
-    offered = replace(typed, text=text, input="text", chat="", tokenizer=tokenizer or typed.tokenizer)
-    _go_to("", ExploreView(**_common_fields(offered), trial=trial))
+    return _common_fields(replace(typed, text=text, input="text", chat="", tokenizer=tokenizer or typed.tokenizer))
 
 
 def open_card(id_: int) -> None:

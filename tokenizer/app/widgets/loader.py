@@ -1,14 +1,11 @@
 """Choose what runs a model's folder: the file's own library, or a version of transformers."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from tokenizer.app.server import store
 from tokenizer.app.server.links import link_of
 from tokenizer.app.server.store import Loaded
 from tokenizer.app.state import session
-from tokenizer.app.state.page_views import CompareView
 from tokenizer.app.widgets import plain, waiting
 from tokenizer.deployment.loaders import LOADERS, is_for_transformers
 from tokenizer.errors import InputError
@@ -26,14 +23,6 @@ def link_under(loaded: Loaded, loader: str) -> str:
     name = (loaded.spec.as_saved or loaded.spec).name
     with waiting.progress_bar("loader") as progress:
         return link_of(store.open_files(loaded.files, name, overrides, progress, loaded.origin))
-
-
-def compare(loaded: Loaded, loader: str, text: str) -> None:
-    """Go to Compare, with the file as A and the loader as B."""
-    a, b = (link_under(loaded, name) for name in ("file", loader))
-    session._go_to(
-        "compare", replace(session.view(CompareView), tokenizer=a, other=b, text=text, input="text", part="")
-    )
 
 
 def chooser(loaded: Loaded) -> None:

@@ -125,7 +125,8 @@ def pad_is_eos(subject: Subject) -> Iterator[Fault]:
     """The pad token is the eos token.
 
     It matters only in training, where masking the pads also masks every real end, so the model never learns to stop.
-    SmolLM2 and many others do it on purpose. It is a note for a GGUF, or where it is only the class's default.
+    SmolLM2 and many others do it on purpose. It is a note for a GGUF, where it is only the class's default, and for an
+    encoder-decoder such as Whisper, whose training code masks by position.
     """
     spec, roles = subject.spec, roles_of(subject.spec)
     pad, eos = roles.get("pad_token"), roles.get("eos_token")
@@ -142,7 +143,9 @@ def pad_is_eos(subject: Subject) -> Iterator[Fault]:
         ),
         config_fix(f"Pad with {quoted(spare)}.", change, safe=True) if spare and not in_gguf else None,
         file=pad.file,
-        severity="note" if in_gguf or pad.pointer != "/pad_token" else None,
+        severity="note"
+        if in_gguf or pad.pointer != "/pad_token" or spec.configs.model.get("is_encoder_decoder")
+        else None,
     )
 
 

@@ -147,9 +147,12 @@ def decoding_cleans_up_spaces(subject: Subject) -> Iterator[Fault]:
     """Decoding drops the space before punctuation.
 
     That suits BERT, whose tokens have lost the spaces anyway. On a tokenizer that keeps them it damages code: "a != b"
-    comes back as "a!= b". Llama 3 has it. It is a note unless the tokenizer can spell any text.
+    comes back as "a!= b". Llama 3 has it. It is a note if the tokenizer cannot spell every text, and for an
+    encoder-decoder such as Whisper, which usually writes prose.
     """
     config, conventions = subject.spec.configs.tokenizer, subject.conventions
+    spells_anything = conventions.byte_level or conventions.byte_fallback
+    writes_prose = subject.spec.configs.model.get("is_encoder_decoder")
     if config.get("clean_up_tokenization_spaces") and subject.round_trip(_SPACED).strip() == _SPACED:
         yield Fault(
             "clean_up_tokenization_spaces is true, so transformers drops spaces that the tokenizer kept.",
@@ -161,5 +164,5 @@ def decoding_cleans_up_spaces(subject: Subject) -> Iterator[Fault]:
                 safe=True,
             ),
             file=config.file,
-            severity=None if conventions.byte_level or conventions.byte_fallback else "note",
+            severity=None if spells_anything and not writes_prose else "note",
         )

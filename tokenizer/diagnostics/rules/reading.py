@@ -3,6 +3,7 @@
 The readers meet these faults and leave a Note that names the rule. Saving what they recovered is the fix.
 """
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from tokenizer.diagnostics.rules.markers import (
     tokens_with_plain_spaces,
 )
 from tokenizer.diagnostics.subject import Demonstration, Subject
+from tokenizer.formats.readers.companions import files_read
 from tokenizer.spec import Note, Spec
 
 _OWN_LOADER = "No library reads this layout. The code that wrote it cannot rebuild the same tokenizer from it either."
@@ -63,6 +65,31 @@ def cut_off_file(subject: Subject) -> Iterator[Fault]:
         consequence="Any tokens and merges after it are lost, so ids will differ.",
         lasting=True,
     )
+
+
+@rule(
+    "warning",
+    "transformers and tokenizers refuse such JSON. From a chat template, transformers puts the mark into every prompt.",
+    "Save the file as UTF-8 without a byte order mark (BOM).",
+    needs=lambda subject: subject.files and (subject.is_tokenizer_json or any(files_read(subject.spec.configs))),
+)
+def not_plain_utf8(subject: Subject) -> Iterator[Fault]:
+    """A file was saved as UTF-16, or with a byte order mark.
+
+    Windows editors and PowerShell do this without showing it. The file is read here as if it were plain UTF-8.
+    """
+    own = subject.spec.vocab_listing.file if subject.is_tokenizer_json else ""
+    for file in subject.files:
+        is_read = file.name == own or file.name in files_read(subject.spec.configs)
+        if is_read and file.text and (encoding := json.detect_encoding(file.data)) != "utf-8":
+            how = "starts with a byte order mark" if encoding == "utf-8-sig" else f"is in {encoding.upper()}"
+            yield Fault(
+                f"{file.name} {how}, which the libraries do not expect.",
+                [1],
+                subject.any_text("These tokens come from the file as it was read here."),
+                Fix("Save it as plain UTF-8.", lambda spec: spec, safe=True) if file.name == own else None,
+                file=file.name,
+            )
 
 
 @rule("error", "tokenizers refuses the file with a JSON error.", "Download the raw file, not the page that shows it.")
