@@ -22,7 +22,7 @@ _PART = re.compile(
 # Arrays are matched first, so that their `shape=` is not taken for the name of a list.
 _LIST_START = re.compile(
     rf"""{_ATTRIBUTE}|\b(?P<name>[A-Za-z_]\w{{0,60}})\\?["']?[ \t]{{0,9}}[:=]\s*(?=[-\[(0-9]|{_CALL})"""
-    rf"|(?P<unnamed>(?={_CALL})|:\s*(?=\[))"
+    rf"|(?P<unnamed>(?={_CALL})|[:=]\s*(?=\[))"
 )
 _OF_IDS = re.compile(r"(?:^|_)(?:ids|tokens|labels|sequences)$", re.IGNORECASE)
 _NOT_OF_IDS = re.compile(r"mask|type_ids|position|offset|word_ids|length|logits|scores|probs|^(?:max|min|num|n|top)_")

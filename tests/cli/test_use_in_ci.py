@@ -34,6 +34,7 @@ def test_with_a_baseline_only_what_is_new_fails(cli, model, tmp_path, encoding):
     assert exit_code(model(rows=END + 1)) == 0
     assert exit_code(model(rows=END - 1)) == 1
     assert exit_code(model(pad_token="<|im_end|>")) == 1
+    assert exit_code(model(chat_template=None)) == 1
     findings = cli("check", model(pad_token="<|im_end|>"), "--baseline", baseline, "--json").json["findings"]
     assert [finding["rule"] for finding in findings if finding["new"]] == ["pad-is-eos"]
 

@@ -222,3 +222,16 @@ def test_decode_marks_in_place_and_cannot_steer_a_terminal(cli):
 def test_decode_refuses_bad_input_in_one_line(cli, arguments):
     result = cli("decode", SAMPLE, *arguments)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+def test_two_records_with_the_same_ids_differ_in_their_labels_and_masks(cli):
+    def compared(first, second, *options):
+        records = [str({"input_ids": [70, 71, 72], **more}) for more in (first, second)]
+        return cli("decode", samples.tokenizer_path("english"), "--ids", records[0], "--against", records[1], *options)
+
+    assert compared({"labels": [-100, 71, 72]}, {"labels": [-100, 71, -100]}, "--json").json["first_difference"] == 2
+    assert "padding at position 2" in compared({"attention_mask": [1, 1, 1]}, {"attention_mask": [1, 1, 0]}).stdout
+
+
+def test_a_list_after_an_equals_sign_in_a_log_is_read():
+    assert parse_ids("[rank0]: step 5 batch[0] = [504, 3743, 1072]").rows[0].ids == [504, 3743, 1072]

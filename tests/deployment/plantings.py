@@ -90,6 +90,12 @@ def as_gguf(pre="gpt-2", eos=END, normal=()):
         return {"model.gguf": path.read_bytes()}
 
 
+def misnamed():
+    files = chat_model()
+    files[CONFIG + ".txt"] = files.pop(CONFIG)
+    return files
+
+
 def saved_as(name, encoding):
     files = chat_model()
     return files | {name: json.dumps(files[name]).encode(encoding)}
@@ -105,7 +111,20 @@ def template_case(rule, template, severity="warning", is_fixable=False):
 
 EATING = building.replace(" {2,}", " ", as_regex=True)
 FOLDER_CASES = [
-    FolderCase("not-plain-utf8", lambda: saved_as(CONFIG, "utf-16"), CONFIG, 1, is_fixable=False),
+    FolderCase("not-plain-utf8", lambda: saved_as(CONFIG, "utf-16"), CONFIG, 1),
+    config_case("config-wrong-type", "/add_prefix_space", "error", False, add_prefix_space="false"),
+    config_case("loader-refuses", "/tokenizer_class", is_fixable=False, tokenizer_class="GPT2Tokeniser"),
+    FolderCase("config-misnamed", misnamed, CONFIG + ".txt", 1, "note", False),
+    FolderCase(
+        "unreadable-config",
+        lambda: chat_model() | {"chat_template.jinja": ""},
+        "chat_template.jinja",
+        1,
+        "error",
+        False,
+    ),
+    template_case("generation-prompt-differs", CHATML.replace("prompt %}<|im_start|>assistant", "prompt %}Assistant:")),
+    template_case("generation-prompt-differs", CHATML.partition("{% if add_gen")[0]),
     FolderCase("not-plain-utf8", lambda: saved_as("tokenizer.json", "utf-8-sig"), "tokenizer.json", 1),
     config_case("pad-is-eos", "/pad_token", pad_token="<|im_end|>"),
     config_case("config-adds-other-ends", "/add_bos_token", add_bos_token=True),
@@ -132,7 +151,10 @@ FOLDER_CASES = [
         "/eos_token_id",
     ),
     FolderCase("turn-end-does-not-stop", lambda: stopping_at("</s>"), CONFIG, "/eos_token", "error"),
-    template_case("turn-end-does-not-stop", "{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}"),
+    template_case(
+        "turn-end-does-not-stop",
+        "{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}{{ 'assistant:' if add_generation_prompt }}",
+    ),
     FolderCase(
         "vocab-size-too-small",
         lambda: having("config.json", vocab_size=END),

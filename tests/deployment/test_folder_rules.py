@@ -92,6 +92,17 @@ def test_a_repair_into_one_file_leaves_the_configs_and_says_how_to_get_them(tmp_
     assert "tokenizer_config.json too, which was not written" in result.stderr
 
 
+@pytest.mark.parametrize("damage", [lambda text: text.replace('",', '",,', 1), lambda text: text[:-30]])
+def test_a_repair_never_writes_over_a_config_that_it_could_not_read(tmp_path, damage):
+    files = folders.with_doubled_bos()
+    files[CONFIG] = damage(json.dumps(files[CONFIG]))
+    files["chat_template.jinja"] = "{{ '<s>' }}" + folders.CHATML
+    run("repair", folders.write(tmp_path / "in", files), "-o", f"{tmp_path}/out/", "--unsafe")
+    assert (tmp_path / "out" / CONFIG).read_text() == files[CONFIG]
+    assert "unreadable-config" in [found["rule"] for found in faults(tmp_path / "out")]
+    assert "transformers 4 gives" not in run("check", tmp_path / "in").stdout
+
+
 def test_a_repair_says_when_the_vocabulary_outgrows_the_model(tmp_path):
     source = folders.write(
         tmp_path / "in", folders.chat_model(chat_template=folders.CHATML.replace("im_start", "turn"))
@@ -124,7 +135,11 @@ def test_rules_that_have_nothing_to_judge_are_not_listed_as_checked(tmp_path):
     assert bare == {rule.name for rule in RULES if rule.needs is None} | {"not-plain-utf8"}
 
 
-@pytest.mark.parametrize("case", [case for case in FOLDER_CASES if case.rule != "not-plain-utf8"], ids=lambda c: c.rule)
+@pytest.mark.parametrize(
+    "case",
+    [case for case in FOLDER_CASES if case.rule not in ("not-plain-utf8", "config-misnamed")],
+    ids=lambda c: c.rule,
+)
 def test_no_changed_folder_is_the_same(tmp_path, case):
     base = as_gguf() if case.rule.startswith("gguf") else folders.chat_model()
     a, b = folders.write(tmp_path / "a", base), folders.write(tmp_path / "b", case.files())

@@ -67,9 +67,9 @@ def test_a_folder_saved_otherwise_has_the_same_findings_and_conversation(tmp_pat
 
     def seen(folder):
         findings = run("check", folder, "--json").json["findings"]
-        return [found["rule"] for found in findings if found["rule"] != "not-plain-utf8"], tokenizer.load(folder).chat(
-            folders.MESSAGES
-        ).ids
+        return [
+            found["rule"] for found in findings if found["rule"] not in ("not-plain-utf8", "config-misnamed")
+        ], tokenizer.load(folder).chat(folders.MESSAGES).ids
 
     assert seen(other) == seen(clean)
     assert {"doubled-start-token", "vocab-size-too-small", "stop-ids-disagree"} <= set(seen(clean)[0])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokenizer.errors import InputError
 from tokenizer.formats.sources import paths
@@ -10,11 +10,17 @@ from tokenizer.formats.sources import paths
 Entry = Mapping[str, Any]  # a finding as --json prints it
 
 
-def read_baseline(path: Path) -> list[Entry]:
+class Baseline(NamedTuple):
+    findings: Sequence[Entry] = ()
+    checked: Sequence[str] = ()  # empty if it is older than that key
+
+
+def read_baseline(path: Path) -> Baseline:
     document = None if path.is_dir() else paths.read_path(path)[0].json
     match document and not document.cut_off and document.value:
-        case {"findings": list(findings)} if all(isinstance(entry, dict) for entry in findings):
-            return findings
+        case {"findings": list(findings), **others} if all(isinstance(entry, dict) for entry in findings):
+            checked = others.get("checked")
+            return Baseline(findings, list(map(str, checked)) if isinstance(checked, list) else [])
     raise InputError(f"{path} is not a baseline. Make one with: check SOURCE --json > {path.name}")
 
 

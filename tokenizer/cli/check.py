@@ -6,9 +6,10 @@ import click
 from rich.text import Text
 
 from tokenizer.cli import common, markdown
-from tokenizer.cli.baseline import is_known, read_baseline
+from tokenizer.cli.baseline import Baseline, is_known, read_baseline
 from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
-from tokenizer.diagnostics.findings import Finding, quoted
+from tokenizer.diagnostics.findings import Finding, quoted, some
+from tokenizer.diagnostics.rules import RULES
 from tokenizer.diagnostics.trial import Trial, try_corpus
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError, counted
@@ -40,7 +41,7 @@ def check(
     as_json: bool,
 ) -> None:
     """Find a tokenizer's faults. Exits with 1 if one is an error, and with 2 if the input cannot be read."""
-    ignored, accepted = common.known_rules(ignore), read_baseline(baseline) if baseline else []
+    ignored, accepted = common.known_rules(ignore), read_baseline(baseline) if baseline else Baseline()
     text = common.read_corpus_file(corpus) if corpus else None
     trial = None
     with common.progress_bar() as progress:
@@ -53,8 +54,12 @@ def check(
             except LoadError:
                 common.remark("The corpus was not tried, because the tokenizer cannot run.")
     kept = [finding for finding in diagnosis.findings if finding.rule.name not in ignored]
-    new = Diagnosis([finding for finding in kept if not is_known(_as_json(finding), accepted)])
+    new = Diagnosis([finding for finding in kept if not is_known(_as_json(finding), accepted.findings)])
     summary = _summary(new, known=len(kept) - len(new.findings), ignored=len(diagnosis.findings) - len(kept))
+    # A lost chat template gives no finding: the rules about it just have nothing to judge.
+    lapsed = [rule.name for rule in RULES if rule.name in set(accepted.checked) - {*diagnosis.checked, *ignored}]
+    if lapsed:
+        summary += f". {counted(len(lapsed), 'rule')} ran for the baseline but not now, such as {some(lapsed)}"
     if as_json:
         findings = [_as_json(finding) | {"new": any(finding is own for own in new.findings)} for finding in kept]
         checked = [name for name in diagnosis.checked if name not in ignored]
@@ -71,7 +76,7 @@ def check(
         if trial:
             _print_trial(trial)
         common.console().print(printable(f"{spec.name}: {summary}."), style="bold")
-    if new.worst == "error" or (strict and new.worst == "warning"):
+    if new.worst == "error" or (strict and (new.worst == "warning" or lapsed)):
         raise SystemExit(1)
 
 

@@ -49,6 +49,7 @@ def compare_configs(a: Spec, b: Spec) -> Iterator[Change]:
         reported = {place for change in in_roles for place in change.where}
         yield from (change for change in _configs(a.configs, b.configs) if change.where[0] not in reported)
         yield from _vocabulary_files(a, b)
+        yield from _unreadable_files(a, b)
 
 
 def _roles(a: Spec, b: Spec) -> Iterator[Change]:
@@ -127,6 +128,13 @@ def _differences(pointer: str, a: Any, b: Any) -> Iterator[tuple[str, Any, Any]]
             # A role that is null has no token, while one that is absent has the class's default.
             yield inner, "null" if key in a else None, "null" if key in b else None
         yield from _differences(inner, a.get(key), b.get(key))
+
+
+def _unreadable_files(a: Spec, b: Spec) -> Iterator[Change]:
+    for name, spec in (("A", a), ("B", b)):
+        for note in spec.notes:
+            if note.rule == "unreadable-config" and note not in (b if spec is a else a).notes:
+                yield Change("config", f"In {name}, {note.message}", 1, [note.file], _NO_TEXT)
 
 
 def _vocabulary_files(a: Spec, b: Spec) -> Iterator[Change]:

@@ -8,7 +8,7 @@ from tokenizer.comparison.id_check import Checked, named
 from tokenizer.engine.text.alphabet import to_text
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import InputError, counted
-from tokenizer.inputs import IdRow, PastedIds
+from tokenizer.inputs import MASKED, IdRow, PastedIds
 
 
 def paired(a: PastedIds, b: PastedIds) -> list[tuple[IdRow, IdRow]]:
@@ -18,7 +18,19 @@ def paired(a: PastedIds, b: PastedIds) -> list[tuple[IdRow, IdRow]]:
             f"The first batch has {len(a.rows):,} rows and the second {len(b.rows):,}. "
             "Give the same number of rows, or a single list."
         )
-    return [(a.row(index), b.row(index)) for index in range(max(len(a.rows), len(b.rows)))]
+    return [_where_they_differ(a.row(index), b.row(index)) for index in range(max(len(a.rows), len(b.rows)))]
+
+
+def _where_they_differ(a: IdRow, b: IdRow) -> tuple[IdRow, IdRow]:
+    """Of two records with the same input_ids and other labels, the labels."""
+    if list(a.ids) != list(b.ids) or a.labelled is None or b.labelled is None or a.labelled == b.labelled:
+        return a, b
+
+    def labels(row: IdRow) -> IdRow:
+        ids = [id_ if is_labelled else MASKED for id_, is_labelled in zip(row.ids, row.labelled or (), strict=True)]
+        return IdRow(ids, "labels", row.attended)
+
+    return labels(a), labels(b)
 
 
 def explain_gap(tokenizer: Tokenizer, a: Checked, b: Checked, gap: Gap) -> str:
@@ -90,7 +102,9 @@ def _is_marked(side: Checked, positions: range, cause: str) -> bool:
 
 def summary_of_gaps(a: Checked, b: Checked, found: Sequence[Gap]) -> str:
     if not found:
-        return f"A and B are the same {counted(len(a.ids), 'id')}."
+        padded = next((at for at, kinds in enumerate(zip(a.kinds, b.kinds, strict=True)) if kinds[0] != kinds[1]), None)
+        masks = "" if padded is None else f" But only one of them has padding at position {padded}: see attention_mask."
+        return f"A and B are the same {counted(len(a.ids), 'id')}.{masks}"
     return (
         f"A has {counted(len(a.ids), 'id')} and B has {len(b.ids):,}. They differ in {counted(len(found), 'place')}, "
         f"first at position {found[0].a.start}, counted from 0."

@@ -151,11 +151,13 @@ def choose_class(spec: Spec, version: Version) -> Choice:
     if not named:  # as for a tokenizer.json that is loaded by itself
         return Choice(GENERIC, Key(spec.vocab_listing.file, ""))
     name, chosen_by = named
-    if name == "TokenizersBackend" and version == 4:
-        raise LoadError(
-            "transformers 4 has no class TokenizersBackend, which version 5 writes, and refuses the folder."
-        )
-    found = GENERIC if name == "TokenizersBackend" else known_class(name)
+    # Version 5 saves its generic class as TokenizersBackend, and takes that class for a misspelt name too.
+    is_no_class = name == "TokenizersBackend" or (
+        chosen_by != by_type and not name.endswith(("Tokenizer", "TokenizerFast", "Backend"))
+    )
+    if is_no_class and version == 4:
+        raise LoadError(f"transformers 4 refuses the folder: it has no tokenizer_class {brief(name)}.")
+    found = GENERIC if is_no_class else known_class(name)
     if found is None:
         raise not_checked(version, f"the class {brief(name)} is not in our table", chosen_by)
     is_byte_level = spec.document and any(spec.has_stage(section, "ByteLevel") for section in SEQUENCE_KEYS)

@@ -6,8 +6,9 @@ from typing import Any
 
 from tokenizer.deployment import from_sentencepiece, pipelines
 from tokenizer.deployment.added_tokens import with_added_tokens
-from tokenizer.deployment.classes import GENERIC, TokenizerClass, Version, choose_class, family_of, not_checked
+from tokenizer.deployment.classes import GENERIC, Key, TokenizerClass, Version, choose_class, family_of, not_checked
 from tokenizer.deployment.roles import id_of, roles_in_configs
+from tokenizer.deployment.value_types import wrong_types
 from tokenizer.errors import LoadError, brief
 from tokenizer.formats import building, reading
 from tokenizer.formats.readers.companions import Mention
@@ -39,6 +40,10 @@ def is_for_transformers(spec: Spec) -> bool:
 
 def as_transformers_loads(spec: Spec, version: Version) -> Spec:
     """Raises NotCheckedError where we do not know what it does, and LoadError where it refuses the folder."""
+    for damage in (note for note in spec.notes if note.rule == "unreadable-config"):
+        raise not_checked(version, f"{damage.file} cannot be read", Key(damage.file, ""))
+    for wrong in (wrong for wrong in wrong_types(spec.configs) if wrong.key.file == spec.configs.tokenizer.file):
+        raise not_checked(version, f"{wrong.key.pointer[1:]} is not {wrong.expected}", wrong.key)
     chosen, by = choose_class(spec, version)
     config, roles = spec.configs.tokenizer.values, roles_in_configs(spec, chosen, by, version)
     built = _backend(spec, chosen, roles, version)

@@ -91,7 +91,7 @@ def _finding(rule: Rule, fault: Fault, subject: Subject, files: Sequence[File]) 
         lines,
         fault.demonstration,
         library,
-        fault.fix,
+        None if fault.fix and fault.fix.only_configs and subject.notes("unreadable-config") else fault.fix,
         fault.lasting,
         fault.loader,
     )

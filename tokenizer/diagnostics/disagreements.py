@@ -9,12 +9,12 @@ from functools import partial
 from typing import NamedTuple
 
 from tokenizer.deployment import loaders
-from tokenizer.deployment.classes import GENERIC, Key, choose_class
+from tokenizer.deployment.classes import GENERIC, Key, NotCheckedError, choose_class
 from tokenizer.diagnostics import config_edits
 from tokenizer.diagnostics.findings import some
 from tokenizer.diagnostics.subject import Subject
 from tokenizer.engine.tokenizer import Tokenizer
-from tokenizer.errors import EncodeError, first_few
+from tokenizer.errors import EncodeError, LoadError, first_few
 from tokenizer.formats.readers.companions import numbered_tokens
 from tokenizer.spec import AddedToken, Config, Section, Spec
 
@@ -71,14 +71,19 @@ def under_each_loader(subject: Subject, text: str) -> str:
     for loader, other in subject.loaded.items():
         if isinstance(other, Tokenizer):
             givers.setdefault(tuple(ids_of(other, text)), []).append(loader.replace("-", " "))
+    refusals = [
+        f"{loader.replace('-', ' ')} refuses the folder."
+        for loader, other in subject.loaded.items()
+        if isinstance(other, LoadError) and not isinstance(other, NotCheckedError)
+    ]
     if sum(map(len, givers.values())) == 1:
-        return ""
+        return " ".join(refusals)
 
     def sentence(ids: Sequence[int], names: Sequence[str]) -> str:
         listed = first_few(list(map(str, ids)), _IDS_SHOWN, ", ")
         return f"{some(names)} {'gives' if len(names) == 1 else 'give'} [{listed}]."
 
-    return " ".join(sentence(ids, names) for ids, names in givers.items())
+    return " ".join([*(sentence(ids, names) for ids, names in givers.items()), *refusals])
 
 
 def disagreements(subject: Subject, loader: str, passed_over: set[str]) -> Iterator[Disagreement]:

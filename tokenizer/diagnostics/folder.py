@@ -1,7 +1,7 @@
 """A tokenizer's files before and after a repair. A file that no fix changes stays byte for byte as it was."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
@@ -24,18 +24,25 @@ class Folder(NamedTuple):
         return cls(spec.as_saved or spec, unpack(files), assumed)
 
 
-def saved(folder: Folder, changed: Spec, rewrite: bool) -> Folder:
-    """The folder with the changed configs and, with `rewrite`, a new tokenizer.json."""
+def saved(folder: Folder, changed: Spec, rewrite: bool, to_recode: Collection[str] = ()) -> Folder:
+    """The folder with the changed configs and, with `rewrite`, a new tokenizer.json. `to_recode` become UTF-8."""
     spec, files = folder.spec, {file.name: file.data for file in folder.files}
+    files |= {file.name: file.text.encode() for file in folder.files if file.name in to_recode and file.text}
     place = PurePosixPath(spec.vocab_listing.file).parent
     if rewrite:
         # Beside a tokenizer.json the other files stay. Where it replaces them, they would only be stale.
-        kept = files.keys() if spec.document else companions.files_read(spec.configs)
+        kept = (
+            files.keys()
+            if spec.document
+            else companions.files_read(spec.configs)
+            | {note.file for note in spec.notes if note.rule == "unreadable-config"}
+        )
         files = {name: data for name, data in files.items() if name in kept and name != spec.vocab_listing.file}
         files[str(place / "tokenizer.json")] = write(changed).data
     for kind in companions.FILE_NAMES:
         old, new = getattr(spec.configs, kind), getattr(changed.configs, kind)
-        if new != old:
+        is_damaged = any(note.rule == "unreadable-config" and note.file.endswith(new.file) for note in spec.notes)
+        if new != old and not is_damaged:  # writing over it would lose all that could not be read
             text = json.dumps(new.values, ensure_ascii=False, indent=2) + "\n"
             files[old.file or str(place / new.file)] = text.encode(errors="backslashreplace")
     listed, overrides = [File(name, data) for name, data in sorted(files.items())], {} if rewrite else folder.overrides

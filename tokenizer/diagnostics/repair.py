@@ -9,6 +9,7 @@ from tokenizer.diagnostics.diagnosis import Diagnosis, diagnose
 from tokenizer.diagnostics.findings import Finding
 from tokenizer.diagnostics.folder import Folder, saved
 from tokenizer.diagnostics.rules import RULES
+from tokenizer.diagnostics.rules.reading import not_plain_utf8
 from tokenizer.formats.writing import inexact
 from tokenizer.progress import Progress, silent
 from tokenizer.spec import Spec
@@ -45,7 +46,8 @@ def fixed(spec: Spec, findings: Iterable[Finding]) -> Spec:
 def with_fixes(folder: Folder, findings: Sequence[Finding], convert: bool = False) -> Folder:
     """With `convert`, the tokenizer is written as a tokenizer.json even if no fix changes it."""
     rewrite = convert or any(finding.fix and not finding.fix.only_configs for finding in findings)
-    return saved(folder, fixed(folder.spec, findings), rewrite)
+    to_recode = {finding.file for finding in findings if finding.rule is not_plain_utf8}
+    return saved(folder, fixed(folder.spec, findings), rewrite, to_recode)
 
 
 def lost_for_good(diagnosis: Diagnosis) -> bool:

@@ -1,5 +1,6 @@
 """Recognise files by their content and read them into one Spec."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -99,13 +100,15 @@ def _notes_on_problems(files: Sequence[File], problems: Mapping[str, str]) -> li
         if file.name not in problems and file.json and (file.json.cut_off or file.json.notes)
     }
     names = {file.name for file in configs}
-    faults = [
-        Note("skipped", text, "unreadable-config", [1], name)
-        for name, text in {**problems, **damaged}.items()
-        if name in names
-    ]
+    faults = [_unreadable(name, text) for name, text in {**problems, **damaged}.items() if name in names]
     others = [Note("skipped", text) for name, text in problems.items() if name not in names and " is empty" not in text]
     return faults + others[:3]
+
+
+def _unreadable(name: str, problem: str) -> Note:
+    line = re.search(r"at line (\d+)", problem)
+    message = f"{name} is empty." if " is empty" in problem else problem
+    return Note("skipped", message, "unreadable-config", [int(line[1]) if line else 1], name)
 
 
 def _problem(file: File) -> str | None:

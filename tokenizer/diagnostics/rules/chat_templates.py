@@ -85,6 +85,35 @@ def chat_templates_differ(subject: Subject) -> Iterator[Fault]:
             )
 
 
+@rule(
+    "warning",
+    "Nothing complains. The model may go on with the user's message, or answer in a form that it was not trained on.",
+    "Under add_generation_prompt, write what the template puts before an assistant's message.",
+    _template_works,
+)
+def generation_prompt_differs(subject: Subject) -> Iterator[Fault]:
+    """The generation prompt does not open the assistant's turn as the template otherwise does.
+
+    It may stop short of that opening or go on after it, as for a model that thinks first. But it must start the same.
+    """
+    whole, closed, prompt = subject.conversation, subject.chat(MESSAGES[:1], False), subject.chat(MESSAGES[:1], True)
+    if not (whole and isinstance(closed, ChatTrace) and isinstance(prompt, ChatTrace)):
+        return
+    before_reply = whole.text.partition(MESSAGES[_REPLY]["content"])[0]
+    if not before_reply.startswith(closed.text) or not prompt.text.startswith(closed.text):
+        return
+    opening, prompted = (text.removeprefix(closed.text).strip() for text in (before_reply, prompt.text))
+    if opening and (not prompted or prompted[0] != opening[0]):
+        template = _default(subject)
+        yield Fault(
+            f"An assistant's turn opens with {quoted(opening)}, but the generation prompt is "
+            f"{quoted(prompted) if prompted else 'empty'}.",
+            [_place(template, "add_generation_prompt")],
+            subject.demonstration(prompt.text, "This is all that the model is given before it answers."),
+            file=template.file,
+        )
+
+
 def _split_markers(subject: Subject) -> list[str]:
     """Those that the template writes, and that do not come out as one token."""
     traces = subject.conversation, subject.chat([{"role": "system", "content": "Be brief"}, *MESSAGES])

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 
 from tokenizer.deployment.chat import templates_in_use
 from tokenizer.deployment.roles import configured_stops, id_of, model_key, roles_of
+from tokenizer.deployment.value_types import wrong_types
 from tokenizer.diagnostics import config_edits, edits
 from tokenizer.diagnostics.disagreements import differing_loader, under_each_loader
 from tokenizer.diagnostics.findings import Fault, Fix, config_fix, quoted, rule, some, some_quoted
 from tokenizer.diagnostics.subject import Demonstration, Subject
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
-from tokenizer.errors import LoadError, counted
+from tokenizer.errors import LoadError, brief, counted
 from tokenizer.formats import reading
+from tokenizer.formats.readers.companions import FILE_NAMES, files_read
 from tokenizer.formats.sources.files import File
 from tokenizer.spec import Spec
 
@@ -21,6 +24,7 @@ _WHO_OBEYS = (
     "The Llama, Gemma and GPT-NeoX classes of transformers 4 follow the config. Its other classes, version 5 and "
     "tokenizers follow the file."
 )
+_OWN_FILE_WORKS = "The tokenizer's own file encodes it as usual."
 _SIDES = {"bos": ("before", "cls_token"), "eos": ("after", "sep_token")}  # with the role that encoders put there
 
 
@@ -46,14 +50,51 @@ def _shown_with_ends(subject: Subject) -> Demonstration:
     return subject.demonstration(subject.sample, outcome)
 
 
-@rule("error", "transformers stops with an error at loading.", "Mend the file, or download it again.")
+@rule(
+    "error",
+    "transformers stops with an error at loading. An empty chat template gives an empty prompt.",
+    "Mend the file, or download it again.",
+)
 def unreadable_config(subject: Subject) -> Iterator[Fault]:
     """A config file cannot be read.
 
     The tokenizer itself may be whole, but what this file says about special tokens and templates was not checked.
     """
     for note in subject.notes("unreadable-config"):
-        yield Fault(note.message, note.where, subject.any_text("The tokenizer itself gives this."), file=note.file)
+        yield Fault(note.message, note.where, subject.any_text(_OWN_FILE_WORKS), file=note.file)
+
+
+@rule(
+    "error",
+    "transformers raises a TypeError, or uses the value in a way that was not meant: the text “false” counts as true.",
+    "Correct the value. Numbers, true and false have no quotes around them.",
+    needs=lambda subject: any(files_read(subject.spec.configs)) and not subject.spec.configs.gguf.file,
+)
+def config_wrong_type(subject: Subject) -> Iterator[Fault]:
+    """A key in a config has a value of the wrong type.
+
+    This comes from editing the file by hand.
+    """
+    for (file, pointer), value, expected in wrong_types(subject.spec.configs):
+        message = f"{pointer[1:]} in {file} is {brief(value)}, but it must be {expected}."
+        yield Fault(message, [pointer], subject.any_text(_OWN_FILE_WORKS), file=file)
+
+
+@rule(
+    "note",
+    "transformers looks for each file by its usual name, and does without any that it does not find.",
+    "Rename the file before you load the folder with transformers.",
+    needs=lambda subject: any(files_read(subject.spec.configs)) and not subject.spec.configs.gguf.file,
+)
+def config_misnamed(subject: Subject) -> Iterator[Fault]:
+    """A config is not under its usual name.
+
+    It was recognised here by its content, and the other findings take it that it will get that name.
+    """
+    for kind, usual in FILE_NAMES.items():
+        if (name := getattr(subject.spec.configs, kind).file) and PurePosixPath(name).name != usual:
+            message = f"{name} was read as {usual}. transformers will not find it under this name."
+            yield Fault(message, [1], subject.any_text(_OWN_FILE_WORKS), file=name)
 
 
 @rule("warning", _WHO_OBEYS, "Decide whether the token belongs there, and make both say so.", _has_config_and_file)

@@ -32,7 +32,7 @@ def _some_loader_runs(subject: Subject) -> bool:
 
 @rule(
     "warning",
-    "transformers 4 adds the class's own special tokens to the file. Version 5 may also replace the file's stages.",
+    "transformers 4 adds the class's own special tokens to the file, or fails. Version 5 may replace its stages.",
     "Set tokenizer_class to PreTrainedTokenizerFast.",
     needs=lambda subject: subject.is_tokenizer_json and (named := named_class(subject.spec)) and known_class(named[0]),
 )
@@ -110,7 +110,7 @@ def loader_refuses(subject: Subject) -> Iterator[Fault]:
             yield Fault(
                 str(error),
                 named or ["/tokenizer_class"],
-                subject.any_text("The file itself gives this."),
+                subject.any_text("The tokenizer's own file encodes it as usual."),
                 file=config.file or subject.spec.configs.model.file,
             )
 
@@ -132,7 +132,7 @@ def loader_not_checked(subject: Subject) -> Iterator[Fault]:
         yield Fault(
             " ".join(map(str, errors)),
             [key.pointer if key else "/tokenizer_class"],
-            subject.any_text("The file itself gives this."),
+            subject.any_text("The tokenizer's own file encodes it as usual."),
             file=key.file if key else configs.tokenizer.file or configs.model.file,
         )
 

@@ -87,7 +87,7 @@ def not_plain_utf8(subject: Subject) -> Iterator[Fault]:
                 f"{file.name} {how}, which the libraries do not expect.",
                 [1],
                 subject.any_text("These tokens come from the file as it was read here."),
-                Fix("Save it as plain UTF-8.", lambda spec: spec, safe=True) if file.name == own else None,
+                Fix("Save it as plain UTF-8.", lambda spec: spec, safe=True, only_configs=file.name != own),
                 file=file.name,
             )
 

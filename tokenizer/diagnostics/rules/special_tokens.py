@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tokenizer.deployment.chat import templates_in_use
-from tokenizer.deployment.roles import known_ids, roles_of
+from tokenizer.deployment.roles import known_ids, model_key, roles_of
 from tokenizer.diagnostics import config_edits, edits
 from tokenizer.diagnostics.disagreements import differing_loader, ids_of, under_each_loader
 from tokenizer.diagnostics.findings import Fault, Fix, quoted, rule, some_quoted
@@ -202,8 +202,15 @@ def config_token_absent(subject: Subject) -> Iterator[Fault]:
     absent = [token for token in companions.named_tokens(subject.spec.configs) if token.content not in known]
     if absent and not subject.notes("cut-off-file"):
         file, contents = absent[0].file, list(dict.fromkeys(token.content for token in absent))
+        loaded = [other.spec.added_ids for other in subject.loaded.values() if isinstance(other, Tokenizer)]
+        new_id = max((ids[content] for ids in loaded for content in contents if content in ids), default=None)
+        has_no_row = new_id is not None and any(new_id >= rows for rows in model_key(subject.spec, "vocab_size")[0])
+        appended = f" transformers appends {'it as' if len(contents) == 1 else 'them, up to'} id {new_id}" + (
+            ", for which the model has no row." if has_no_row else "."
+        )
         yield Fault(
-            f"{file} names {some_quoted(contents)}, which the tokenizer lacks, so it is encoded as ordinary text.",
+            f"{file} names {some_quoted(contents)}, which the tokenizer lacks, so the file encodes it as ordinary text."
+            + ("" if new_id is None else appended),
             [token.pointer for token in absent if token.file == file],
             subject.demonstrate(
                 contents,

@@ -43,7 +43,7 @@ def is_companion(file: File) -> bool:
 
 
 def has_companion_name(file: File) -> bool:
-    return PurePosixPath(file.name).name in (*FILE_NAMES.values(), "chat_template.json")
+    return PurePosixPath(file.name).name in (*FILE_NAMES.values(), "chat_template.json", "chat_template.jinja")
 
 
 def _kind(file: File) -> str | None:

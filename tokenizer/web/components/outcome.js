@@ -48,8 +48,7 @@ export class Outcome {
     this.rendered.hidden = !conversation;
     fill(this.renderedText, conversation?.text);
     fill(this.legend, conversation && drawLegend(conversation));
-    fill(this.stages, result.pipeline.map(drawStage));
-    this.pipeline.open = view.pipeline;
+    this.drawPipeline();
     this.drawTokens();
     this.drawPaging(result.window);
     this.stepper.load(result.walkthrough, view);
@@ -57,10 +56,16 @@ export class Outcome {
 
   change(changes) {
     Object.assign(this.view, changes);
-    this.pipeline.open = this.view.pipeline;
+    if ("pipeline" in changes) this.drawPipeline();
     if ("word" in changes || "show" in changes) this.drawTokens();
     if ("word" in changes) this.stepper.load(this.result.walkthrough, this.view);
     this.onChange(changes);
+  }
+
+  /** It has several chips for each word, so it is drawn only while it is unfolded. */
+  drawPipeline() {
+    this.pipeline.open = this.view.pipeline;
+    fill(this.stages, this.view.pipeline && this.result.pipeline.map(drawStage));
   }
 
   drawTokens() {
