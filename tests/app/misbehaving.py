@@ -21,6 +21,11 @@ def hang(progress):
     time.sleep(1_000)
 
 
+def doze(progress):
+    time.sleep(0.5)
+    return "awake"
+
+
 def hoard(progress):
     held = b"x" * 150_000_000
     time.sleep(30)

@@ -30,7 +30,7 @@ def test_a_deleted_merge_is_the_one_change_in_the_files():
 def test_a_copy_has_no_changes():
     page = Page("compare", other=link_to(sample()), part="In the files")
     assert "No difference was found" in page.said
-    assert "were not compared" in page.said
+    assert "Neither has configs" in page.said
 
 
 def test_a_corpus_is_counted_for_both_and_its_differing_line_is_shown():

@@ -15,6 +15,7 @@ from tokenizer.app.server import jobs, workers
 from tokenizer.app.server.cache import Cache
 from tokenizer.errors import InputError, LoadError
 from tokenizer.progress import silent
+from tokenizer.workers.pool import Pool
 
 
 class LeftError(Exception):
@@ -67,6 +68,11 @@ def test_work_that_overruns_or_dies_gives_a_message_and_the_next_goes_on(monkeyp
         with pytest.raises(InputError, match=message):
             run(task)
     assert run(misbehaving.tell_pid)
+
+
+def test_work_that_gets_no_processor_is_not_blamed_for_the_time():
+    pool = Pool(1, replace(limits.WORK_SECONDS, most=0.01), limits.WORK_BYTES, least_cpu=5)
+    assert pool.run(misbehaving.doze, progress=silent) == "awake"
 
 
 def test_a_worker_that_died_while_idle_is_replaced():

@@ -75,6 +75,12 @@ def test_a_folder_saved_otherwise_has_the_same_findings_and_conversation(tmp_pat
     assert {"doubled-start-token", "vocab-size-too-small", "stop-ids-disagree"} <= set(seen(clean)[0])
 
 
+def test_a_config_with_tables_of_its_own_is_still_read(tmp_path):
+    files = folders.chat_model()
+    files["generation_config.json"] = {"eos_token_id": 1, "lang_to_id": {"<|en|>": 5}}
+    assert tokenizer.load(folders.write(tmp_path, files)).chat(folders.MESSAGES).stop_ids == {1}
+
+
 def test_another_tools_config_is_not_taken_for_the_tokenizers(tmp_path):
     vocab = "[PAD]\n[UNK]\n[CLS]\n[SEP]\nHello\nhello\n##s\n"
     files = {"vocab.txt": vocab, CONFIG: {"do_lower_case": True}, "sentence_bert_config.json": {"do_lower_case": False}}

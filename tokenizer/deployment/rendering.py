@@ -12,7 +12,7 @@ from tokenizer.errors import InputError
 from tokenizer.progress import Progress, silent
 from tokenizer.workers.pool import Pool
 
-_pool = Pool(4, limits.TEMPLATE_SECONDS, limits.TEMPLATE_BYTES)
+_pool = Pool(4, limits.TEMPLATE_SECONDS, limits.TEMPLATE_BYTES, least_cpu=limits.TEMPLATE_SECONDS.most / 2)
 _NOT_CONTENT = ("role", "type")
 # Noncharacters, which no real text has, around the number of a string: "(" before the string, ")" after it.
 _MARK = re.compile("\ufdd0(\\d+)([()])\ufdd1")

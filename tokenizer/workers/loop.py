@@ -17,7 +17,7 @@ import psutil
 from tokenizer.errors import InputError
 
 _SECONDS_BETWEEN_REPORTS = 0.05
-_GRACE_SECONDS = 5
+_GRACE_SECONDS = 60
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # the name exists only on Windows
 
 

@@ -44,6 +44,7 @@ class _Worker:
         self._progress = (0.0, "Starting")
         self._answer: tuple[str, Any] = ("died", None)
         self._started: float | None = None
+        self._cpu_at_start = 0.0
 
     def is_alive(self) -> bool:
         return self._child.poll() is None
@@ -53,11 +54,18 @@ class _Worker:
             return psutil.Process(self._pid).memory_info().rss
         return 0
 
+    def cpu_seconds(self) -> float:
+        with suppress(psutil.Error):
+            return sum(psutil.Process(self._pid).cpu_times()[:2])
+        return 0
+
     def stop(self) -> None:
         self._child.kill()
         self._child.wait()
 
-    def ask(self, request: object, progress: Progress, seconds: Limit, memory: Limit) -> tuple[str, Any]:
+    def ask(
+        self, request: object, progress: Progress, seconds: Limit, memory: Limit, least_cpu: float
+    ) -> tuple[str, Any]:
         """The worker's answer: ("result", value) or ("error", exception)."""
         self._progress, self._answer, self._started = (0.0, "Starting"), ("died", None), None
         # Pipes block, so a thread does the talking while this one watches the limits.
@@ -65,7 +73,8 @@ class _Worker:
         talk.start()
         while talk.is_alive():
             progress(*self._progress)
-            if self._started is not None:  # a busy machine may be slow to start Python, which is not the work's fault
+            # A busy machine may be slow to start Python or to give it a turn, which is not the work's fault.
+            if self._started is not None and self.cpu_seconds() - self._cpu_at_start >= least_cpu:
                 seconds.check(time.monotonic() - self._started)
             memory.check(self.memory())
             talk.join(_POLL_SECONDS)
@@ -81,14 +90,22 @@ class _Worker:
             self._child.stdin.flush()
             while (message := pickle.load(self._child.stdout))[0] == "progress":
                 _, self._pid, self._progress = message  # on Windows the child may be only a launcher
-                self._started = self._started or time.monotonic()
+                if self._started is None:
+                    self._cpu_at_start = self.cpu_seconds()
+                    self._started = time.monotonic()
             self._answer = message
 
 
 class Pool:
-    """Up to `size` workers, each with a cap on the time of one task and on its memory. They start when needed."""
+    """Up to `size` workers, each with a cap on the time of one task and on its memory. They start when needed.
 
-    def __init__(self, size: int, seconds: Limit, memory: Limit, low_priority: bool = False) -> None:
+    A task is not stopped for its time until it has had `least_cpu` seconds of a processor.
+    """
+
+    def __init__(
+        self, size: int, seconds: Limit, memory: Limit, low_priority: bool = False, least_cpu: float = 0
+    ) -> None:
+        self._least_cpu = least_cpu
         self.seconds, self.memory, self._low_priority = seconds, memory, low_priority
         self._turns = threading.Semaphore(size)
         self._idle: list[_Worker] = []
@@ -110,7 +127,7 @@ class Pool:
     def _ask(self, request: object, progress: Progress) -> tuple[str, Any]:
         worker = self._idle_worker() or _Worker()
         try:
-            answer = worker.ask(request, progress, self.seconds, self.memory)
+            answer = worker.ask(request, progress, self.seconds, self.memory, self._least_cpu)
         except BaseException:
             worker.stop()
             raise

@@ -51,10 +51,14 @@ def _kind(file: File) -> str | None:
     value, name = file.json and file.json.value, PurePosixPath(file.name).name
     if not isinstance(value, dict):
         return None
-    if _is_added_tokens(file) or (name == FILE_NAMES["added_tokens"] and set(map(type, value.values())) <= {int}):
-        return "added_tokens" if name == FILE_NAMES["added_tokens"] or "config" not in name else _by_name(name)
-    if {"architectures", "model_type"} & value.keys() and name == FILE_NAMES["model"] and "merges" not in value:
-        return "model"
+    # A home-made tokenizer may be saved under any name, so the name decides only if it has no tables of one.
+    if not any(isinstance(value.get(key), dict | list) for key in ("vocab", "merges")):
+        if name == FILE_NAMES["model"] and {"architectures", "model_type"} & value.keys():
+            return "model"
+        if name in FILE_NAMES.values() and name != FILE_NAMES["model"] and "pattern" not in value:
+            return _by_name(name)
+    if _is_added_tokens(file):
+        return _by_name(name) if "config" in name else "added_tokens"
     if len(value) > 200 or any(_TABLE_KEY.search(k) and isinstance(v, dict | list) for k, v in value.items()):
         return "model" if "architectures" in value else None
     roles = {key for key in value if _ROLE.fullmatch(key) and not isinstance(value[key], int)}
