@@ -182,6 +182,10 @@ class Spec(_WithCaches):
     loader: str = "file"  # or the version of transformers that made this Spec out of `as_saved`
     as_saved: "Spec | None" = None
 
+    @property
+    def without_loader(self) -> "Spec":
+        return self.as_saved or self
+
     @cached_property
     def added_ids(self) -> dict[str, int]:
         """The id under which each added token really loads."""

@@ -1,6 +1,7 @@
 """What the commands share: naming a tokenizer, and printing safely."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
+from tokenizer import limits
 from tokenizer.deployment import loaders
 from tokenizer.diagnostics.folder import Folder
 from tokenizer.diagnostics.rules import RULES
@@ -68,6 +70,11 @@ def known_rules(names: Sequence[str]) -> set[str]:
     if unknown := chosen - {rule.name for rule in RULES}:
         raise InputError(f"There is no rule {brief(min(unknown))}. Use a name that check prints in brackets.")
     return chosen
+
+
+def standard_input() -> bytes:
+    """At most one byte past the limit, so that endless input is refused quickly."""
+    return sys.stdin.buffer.read(limits.CORPUS_BYTES.most + 1)
 
 
 def read_corpus_file(path: Path) -> str:

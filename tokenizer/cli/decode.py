@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -63,7 +62,7 @@ def decode(
 
 
 def _standard_input() -> str:
-    data = sys.stdin.buffer.read(limits.CORPUS_BYTES.most + 1)
+    data = common.standard_input()
     limits.CORPUS_BYTES.check(len(data))
     return read_text(File("Standard input", data)) if data else ""
 

@@ -1,10 +1,8 @@
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tokenizer import limits
 from tokenizer.cli import common
 from tokenizer.cli.token_line import token_line
 from tokenizer.deployment.chat import ChatTrace, chat
@@ -76,13 +74,13 @@ def encode(
 
 
 def _standard_input(form: str) -> str | bytes:
-    data = sys.stdin.buffer.read(limits.CORPUS_BYTES.most + 1)
+    data = common.standard_input()
     return data if form == "text" else parse_input(read_text(File("Standard input", data)), form)
 
 
 def _conversation(path: Path) -> Conversation:
     if str(path) == "-":
-        data = sys.stdin.buffer.read(limits.CORPUS_BYTES.most + 1)
+        data = common.standard_input()
         return parse_conversation(read_text(File("Standard input", data)), "Standard input")
     if str(path).lstrip().startswith(("[{", "{", "[\n", "[ ")):
         raise InputError("--messages takes the name of a JSON file, or - for standard input, and not the JSON itself.")

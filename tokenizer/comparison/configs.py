@@ -8,6 +8,7 @@ from typing import Any
 from tokenizer.comparison.change import Change, shown
 from tokenizer.deployment.chat import templates_in_use
 from tokenizer.deployment.roles import roles_of
+from tokenizer.engine.text.spans import shared_length
 from tokenizer.errors import brief
 from tokenizer.formats.readers.companions import FILE_NAMES
 from tokenizer.spec import ChatTemplate, Config, Configs, Spec, escape_key
@@ -90,7 +91,7 @@ def _source(template: ChatTemplate) -> str:
 
 
 def _first_difference(a: str, b: str) -> str:
-    at = next((at for at, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b)))
+    at = shared_length(a, b)
     line, start = b.count("\n", 0, at) + 1, max(0, at - _AROUND // 3)
     return f"At line {line}, A has {brief(a[start : at + _AROUND])} and B has {brief(b[start : at + _AROUND])}."
 
@@ -139,7 +140,7 @@ def _unreadable_files(a: Spec, b: Spec) -> Iterator[Change]:
 
 def _vocabulary_files(a: Spec, b: Spec) -> Iterator[Change]:
     """A loader treats each kind of file in its own way, even where they hold the same tokenizer."""
-    a, b, first, second = a.as_saved or a, b.as_saved or b, a.configs, b.configs
+    a, b, first, second = a.without_loader, b.without_loader, a.configs, b.configs
     if bool(a.document) != bool(b.document):
         message = (
             f"Only {'A' if a.document else 'B'} has a tokenizer.json. Without one, transformers builds from the class."

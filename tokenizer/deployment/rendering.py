@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from tokenizer import limits
-from tokenizer.engine.text.spans import Span
+from tokenizer.engine.text.spans import Span, shared_length
 from tokenizer.errors import InputError
 from tokenizer.progress import Progress, silent
 from tokenizer.workers.pool import Pool
@@ -73,16 +73,10 @@ def _by_marks(marked: str, strings: Sequence[tuple[int, str]]) -> list[tuple[int
         message, string = strings[int(mark[1])]
         lead, trail = len(string) - len(string.lstrip()), len(string.rstrip())
         split = lead if mark[2] == "(" else trail
-        before = _agreement(text[max(0, at - split) : at][::-1], string[:split][::-1])
-        after = _agreement(text[at : at + len(string)], string[split:])
+        before = shared_length(text[max(0, at - split) : at][::-1], string[:split][::-1])
+        after = shared_length(text[at : at + len(string)], string[split:])
         spans.add((message, (at - before, at + after)))
     return sorted(spans, key=lambda found: found[1])
-
-
-def _agreement(first: str, second: str) -> int:
-    """The length of their common start."""
-    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
 
 
 def _by_search(text: str, strings: Sequence[tuple[int, str]]) -> Iterator[tuple[int, Span]]:

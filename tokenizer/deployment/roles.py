@@ -57,7 +57,7 @@ def roles_of(spec: Spec) -> dict[str, Mention]:
         return _roles_in_gguf(spec)
     version: Version = 4 if spec.loader == "transformers-4" else 5
     try:
-        chosen, by = choose_class(spec.as_saved or spec, version)
+        chosen, by = choose_class(spec.without_loader, version)
     except LoadError:
         chosen, by = GENERIC, Key("", "")
     return roles_in_configs(spec, chosen, by, version)

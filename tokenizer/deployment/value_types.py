@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tokenizer.deployment.classes import Key
+from tokenizer.deployment.roles import ROLES
 from tokenizer.spec import Configs
 
 _FLAGS = """add_bos_token add_eos_token add_prefix_space legacy do_lower_case strip_accents tokenize_chinese_chars
 split_special_tokens clean_up_tokenization_spaces""".split()
-_ROLES = "bos_token eos_token unk_token sep_token pad_token cls_token mask_token".split()
 _IDS = dict.fromkeys(["bos_token_id", "eos_token_id", "pad_token_id"], "an id or a list of ids")
 _EXPECTED = {
     "tokenizer": dict.fromkeys(_FLAGS, "true or false")
-    | dict.fromkeys(_ROLES, "a token")
+    | dict.fromkeys(ROLES, "a token")
     | {"model_max_length": "a number", "additional_special_tokens": "a list", "added_tokens_decoder": "an object"},
     "model": _IDS | {"vocab_size": "a number"},
     "generation": _IDS,

@@ -9,6 +9,7 @@ from tokenizer.formats import reading
 from tokenizer.formats.readers import companions
 from tokenizer.formats.sources.archives import unpack
 from tokenizer.formats.sources.files import File
+from tokenizer.formats.sources.gguf_metadata import MAGIC
 from tokenizer.formats.writing import write
 from tokenizer.spec import Spec
 
@@ -21,7 +22,7 @@ class Folder(NamedTuple):
     @classmethod
     def of(cls, spec: Spec, files: Sequence[File], overrides: Mapping[str, str]) -> "Folder":
         assumed = {option: value for option, value in overrides.items() if option != "loader"}
-        return cls(spec.as_saved or spec, unpack(files), assumed)
+        return cls(spec.without_loader, unpack(files), assumed)
 
 
 def saved(folder: Folder, changed: Spec, rewrite: bool, to_recode: Collection[str] = ()) -> Folder:
@@ -52,7 +53,9 @@ def saved(folder: Folder, changed: Spec, rewrite: bool, to_recode: Collection[st
 def to_write(spec: Spec, files: Sequence[File]) -> list[File]:
     """Those in the tokenizer's own folder, named from there. A GGUF is left out, for only its metadata was read."""
     place = PurePosixPath(spec.vocab_listing.file).parent
-    inside = [file for file in files if PurePosixPath(file.name).is_relative_to(place) and file.data[:4] != b"GGUF"]
+    inside = [
+        file for file in files if PurePosixPath(file.name).is_relative_to(place) and not file.data.startswith(MAGIC)
+    ]
     named = [File(str(PurePosixPath(file.name).relative_to(place)), file.data) for file in inside]
     # A name in a zip can be anything, and must not lead out of the folder on any system.
     return [file for file in named if not (path := PureWindowsPath(file.name)).anchor and ".." not in path.parts]

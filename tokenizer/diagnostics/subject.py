@@ -25,6 +25,7 @@ MESSAGES = (
     {"role": "assistant", "content": "Good day"},
     {"role": "user", "content": "Thanks"},
 )
+OWN_FILE_WORKS = "The tokenizer's own file encodes it as usual."
 _MOST_TRIES, _MOST_SHOWN = 200, 12
 
 

@@ -54,7 +54,7 @@ class Report(NamedTuple):
 
 
 def report(spec: Spec, files: Sequence[File], progress: Progress) -> Report:
-    spec = spec.as_saved or spec
+    spec = spec.without_loader
     try:
         tokenizer = Tokenizer(spec)
     except InputError:

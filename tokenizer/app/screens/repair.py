@@ -45,7 +45,7 @@ def result(loaded: Loaded, origin: Origin, diagnosis: Report) -> None:
         if len(files := to_write(loaded.spec, loaded.files)) > 1:
             folder_download(loaded.spec.name, files, "Download the repaired folder", "repaired_file")
         else:
-            tokenizer_download(loaded.spec.as_saved or loaded.spec, "Download the repaired file", "repaired_file")
+            tokenizer_download(loaded.spec.without_loader, "Download the repaired file", "repaired_file")
         st.button("Back to the original", icon=":material/undo:", on_click=session.use, args=[origin.original])
 
 
@@ -96,5 +96,5 @@ def _apply(loaded: Loaded, chosen: Sequence[int]) -> None:
         earlier = loaded.origin or Origin(session.link(), [], [], is_final=False)
         cautions = list(dict.fromkeys([*earlier.cautions, *repaired.cautions]))
         origin = Origin(earlier.original, [*earlier.fixes, *repaired.fixes], cautions, repaired.is_final)
-        name = (loaded.spec.as_saved or loaded.spec).name.removesuffix(_REPAIRED) + _REPAIRED
+        name = loaded.spec.without_loader.name.removesuffix(_REPAIRED) + _REPAIRED
         session.use(link_of(store.open_files(repaired.files, name, repaired.overrides, progress, origin)))

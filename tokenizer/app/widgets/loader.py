@@ -20,7 +20,7 @@ def link_under(loaded: Loaded, loader: str) -> str:
     overrides = {option: value for option, value in loaded.overrides.items() if option != "loader"}
     if loader != "file":
         overrides["loader"] = loader
-    name = (loaded.spec.as_saved or loaded.spec).name
+    name = loaded.spec.without_loader.name
     with waiting.progress_bar("loader") as progress:
         return link_of(store.open_files(loaded.files, name, overrides, progress, loaded.origin))
 

@@ -72,7 +72,5 @@ def _assumptions(loaded: Loaded, guesses: dict[str, str]) -> None:
         changed = {name: str(value) for name, value in chosen.items() if value != guesses[name]}
         with plain.errors_shown(), waiting.progress_bar("assumptions") as progress:
             overrides = {} if reset else {**loaded.overrides, **changed}
-            session.use(
-                link_of(store.open_files(loaded.files, (loaded.spec.as_saved or loaded.spec).name, overrides, progress))
-            )
+            session.use(link_of(store.open_files(loaded.files, loaded.spec.without_loader.name, overrides, progress)))
             st.rerun()

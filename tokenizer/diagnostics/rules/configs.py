@@ -11,7 +11,7 @@ from tokenizer.deployment.value_types import wrong_types
 from tokenizer.diagnostics import config_edits, edits
 from tokenizer.diagnostics.disagreements import differing_loader, under_each_loader
 from tokenizer.diagnostics.findings import Fault, Fix, config_fix, quoted, rule, some, some_quoted
-from tokenizer.diagnostics.subject import Demonstration, Subject
+from tokenizer.diagnostics.subject import OWN_FILE_WORKS, Demonstration, Subject
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.engine.trace import Trace
 from tokenizer.errors import LoadError, brief, counted
@@ -24,8 +24,11 @@ _WHO_OBEYS = (
     "The Llama, Gemma and GPT-NeoX classes of transformers 4 follow the config. Its other classes, version 5 and "
     "tokenizers follow the file."
 )
-_OWN_FILE_WORKS = "The tokenizer's own file encodes it as usual."
 _SIDES = {"bos": ("before", "cls_token"), "eos": ("after", "sep_token")}  # with the role that encoders put there
+
+
+def _has_config_files(subject: Subject) -> bool:
+    return any(files_read(subject.spec.configs)) and not subject.spec.configs.gguf.file
 
 
 def _has_roles(subject: Subject) -> bool:
@@ -61,14 +64,14 @@ def unreadable_config(subject: Subject) -> Iterator[Fault]:
     The tokenizer itself may be whole, but what this file says about special tokens and templates was not checked.
     """
     for note in subject.notes("unreadable-config"):
-        yield Fault(note.message, note.where, subject.any_text(_OWN_FILE_WORKS), file=note.file)
+        yield Fault(note.message, note.where, subject.any_text(OWN_FILE_WORKS), file=note.file)
 
 
 @rule(
     "error",
     "transformers raises a TypeError, or uses the value in a way that was not meant: the text “false” counts as true.",
     "Correct the value. Numbers, true and false have no quotes around them.",
-    needs=lambda subject: any(files_read(subject.spec.configs)) and not subject.spec.configs.gguf.file,
+    _has_config_files,
 )
 def config_wrong_type(subject: Subject) -> Iterator[Fault]:
     """A key in a config has a value of the wrong type.
@@ -77,14 +80,14 @@ def config_wrong_type(subject: Subject) -> Iterator[Fault]:
     """
     for (file, pointer), value, expected in wrong_types(subject.spec.configs):
         message = f"{pointer[1:]} in {file} is {brief(value)}, but it must be {expected}."
-        yield Fault(message, [pointer], subject.any_text(_OWN_FILE_WORKS), file=file)
+        yield Fault(message, [pointer], subject.any_text(OWN_FILE_WORKS), file=file)
 
 
 @rule(
     "note",
     "transformers looks for each file by its usual name, and does without any that it does not find.",
     "Rename the file before you load the folder with transformers.",
-    needs=lambda subject: any(files_read(subject.spec.configs)) and not subject.spec.configs.gguf.file,
+    _has_config_files,
 )
 def config_misnamed(subject: Subject) -> Iterator[Fault]:
     """A config is not under its usual name.
@@ -94,7 +97,7 @@ def config_misnamed(subject: Subject) -> Iterator[Fault]:
     for kind, usual in FILE_NAMES.items():
         if (name := getattr(subject.spec.configs, kind).file) and PurePosixPath(name).name != usual:
             message = f"{name} was read as {usual}. transformers will not find it under this name."
-            yield Fault(message, [1], subject.any_text(_OWN_FILE_WORKS), file=name)
+            yield Fault(message, [1], subject.any_text(OWN_FILE_WORKS), file=name)
 
 
 @rule("warning", _WHO_OBEYS, "Decide whether the token belongs there, and make both say so.", _has_config_and_file)

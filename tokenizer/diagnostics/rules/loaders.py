@@ -14,7 +14,7 @@ from tokenizer.diagnostics.disagreements import (
     under_each_loader,
 )
 from tokenizer.diagnostics.findings import Fault, config_fix, quoted, rule
-from tokenizer.diagnostics.subject import Subject
+from tokenizer.diagnostics.subject import OWN_FILE_WORKS, Subject
 from tokenizer.engine.tokenizer import Tokenizer
 from tokenizer.errors import LoadError
 from tokenizer.formats.readers import companions
@@ -110,7 +110,7 @@ def loader_refuses(subject: Subject) -> Iterator[Fault]:
             yield Fault(
                 str(error),
                 named or ["/tokenizer_class"],
-                subject.any_text("The tokenizer's own file encodes it as usual."),
+                subject.any_text(OWN_FILE_WORKS),
                 file=config.file or subject.spec.configs.model.file,
             )
 
@@ -132,7 +132,7 @@ def loader_not_checked(subject: Subject) -> Iterator[Fault]:
         yield Fault(
             " ".join(map(str, errors)),
             [key.pointer if key else "/tokenizer_class"],
-            subject.any_text("The tokenizer's own file encodes it as usual."),
+            subject.any_text(OWN_FILE_WORKS),
             file=key.file if key else configs.tokenizer.file or configs.model.file,
         )
 

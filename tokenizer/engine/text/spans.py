@@ -72,3 +72,9 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         parts += [text[done:start], new]
         done = end
     return "".join(parts) + text[done:]
+
+
+def shared_length(first: str, second: str) -> int:
+    """The length of their common start."""
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
